@@ -1,0 +1,55 @@
+"""A report as one HTML file that runs no script and loads nothing."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from researcher.plain import one_line
+from researcher.records import Focus, Report
+from researcher.report import wording
+from researcher.report.links import is_file, place, safe_href
+
+
+@dataclass(frozen=True)
+class _Round:
+    number: int
+    focuses: list[Focus]
+
+    @property
+    def name(self) -> str:
+        return f"Round {self.number}" if self.number else "The question"
+
+    @property
+    def new_pages(self) -> int:
+        return sum(focus.new_pages for focus in self.focuses)
+
+
+def to_html(report: Report) -> str:
+    ordered = sorted(report.focuses, key=lambda focus: (focus.round, -focus.priority))
+    return _template().render(
+        report=report,
+        sources={source.number: source for source in report.sources},
+        quotes=wording.quotes_of(report),
+        rounds=[_Round(number, list(focuses)) for number, focuses in groupby(ordered, lambda focus: focus.round)],
+    )
+
+
+def _without_controls(value: object) -> object:
+    return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("researcher.report"),
+        autoescape=True,
+        finalize=_without_controls,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(wording=wording, place=place, is_file=is_file, safe_href=safe_href)
+    return environment.get_template("report.html")
