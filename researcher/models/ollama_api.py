@@ -1,0 +1,115 @@
+"""The ollama library, with its unsafe defaults turned off."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import httpx
+
+from researcher.errors import ModelError
+from researcher.models.transport import QUICK_TIMEOUT, client_options, network_faults, refusal
+
+if TYPE_CHECKING:
+    pass
+
+_CLOUD = "https://ollama.com/"
+_importing = threading.Lock()
+
+
+class OllamaApi:
+    def __init__(self, base_url: str) -> None:
+        _import_library()
+        import ollama
+
+        self.base_url = base_url
+        self.client: ollama.Client = ollama.Client(base_url, auth=_amend, **client_options(base_url, None))
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        """Turns the library's failures into ours."""
+        import ollama
+
+        try:
+            with network_faults(self.base_url):
+                yield
+        except ollama.ResponseError as error:
+            raise refusal(error.status_code, str(error.error)) from None
+
+    def version(self) -> str:
+        answer = self._ask("GET", "/api/version")
+        if not answer or "version" not in answer:
+            raise ModelError(
+                f"The server at {self.base_url} is not Ollama. Correct --base-url, or add --provider openai."
+            )
+        return str(answer["version"])
+
+    def show(self, model: str) -> dict[str, Any] | None:
+        """None if the model is not installed."""
+        return self._ask("POST", "/api/show", {"model": model})
+
+    def installed(self) -> list[dict[str, Any]]:
+        return (self._ask("GET", "/api/tags") or {}).get("models") or []
+
+    def size(self, model: str) -> int:
+        return int(_entry(self.installed(), model).get("size", 0))
+
+    def loaded(self, model: str) -> dict[str, Any]:
+        """What the server says of the model in memory; empty if it is not loaded."""
+        return _entry((self._ask("GET", "/api/ps") or {}).get("models") or [], model)
+
+    def close(self) -> None:
+        self.client.close()  # type: ignore[no-untyped-call]
+
+    def _ask(self, method: str, path: str, body: dict[str, str] | None = None) -> dict[str, Any] | None:
+        # The library's own calls drop `remote_host`, which marks a cloud model, and take no timeout.
+        with network_faults(self.base_url):
+            response = self.client._client.request(method, path, json=body, timeout=QUICK_TIMEOUT)
+            if response.status_code == 404:
+                return None
+            if not response.is_success:
+                raise refusal(response.status_code, response.text)
+            answer = response.json()
+        return answer if isinstance(answer, dict) else None
+
+
+def is_cloud_name(model: str) -> bool:
+    return ":" in model and model.lower().endswith((":cloud", "-cloud"))
+
+
+def local_name(model: str) -> str:
+    """The name under which Ollama keeps the model; `hf:OWNER/NAME` is imported as `hf/owner--name`."""
+    return "hf/" + model[3:].lower().replace("/", "--") if model.startswith("hf:") else model
+
+
+def _entry(models: list[dict[str, Any]], name: str) -> dict[str, Any]:
+    names = (name.lower(), f"{name.lower()}:latest")
+    return next((entry for entry in models if str(entry.get("model") or entry.get("name")).lower() in names), {})
+
+
+def _amend(request: httpx.Request) -> httpx.Request:
+    if not str(request.url).startswith(_CLOUD):
+        # The library would hand OLLAMA_API_KEY to any host.
+        request.headers.pop("authorization", None)
+    if not request.url.path.endswith(("/api/chat", "/api/generate")):
+        return request
+    # Without these two, which the library can't send, the server silently drops part of a long prompt.
+    body = json.loads(request.content) | {"truncate": False, "shift": False}
+    del request.headers["content-length"]
+    return httpx.Request(request.method, request.url, headers=request.headers, json=body, extensions=request.extensions)
+
+
+def _import_library() -> None:
+    """The import builds a default client, and fails on a SOCKS proxy or an OLLAMA_HOST that it can't parse."""
+    with _importing:
+        if "ollama" in sys.modules:
+            return
+        names = [name for name in os.environ if name == "OLLAMA_HOST" or name.lower().endswith("_proxy")]
+        hidden = {name: os.environ.pop(name) for name in names}
+        try:
+            import ollama  # noqa: F401
+        finally:
+            os.environ.update(hidden)

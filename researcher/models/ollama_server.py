@@ -1,0 +1,125 @@
+"""Find, install and run the Ollama program."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+
+from researcher.errors import ModelError
+from researcher.models.base import ServerFault
+from researcher.models.ollama_api import OllamaApi
+from researcher.plain import one_line
+from researcher.settings import data_folder
+
+_START_SECONDS = 90
+_INSTALLED_MARK = "installed"
+_BY_HAND = "Install it from https://ollama.com/download."
+
+
+def find_program() -> Path | None:
+    """The user's own Ollama, else the private copy."""
+    folders = [*os.get_exec_path(), "/Applications/Ollama.app/Contents/Resources"]
+    if (_prefix() / _INSTALLED_MARK).exists():
+        folders += _private_folders()
+    found = shutil.which("ollama", path=os.pathsep.join(folders))
+    return Path(found) if found else None
+
+
+def install() -> Path:
+    """Puts conda-forge's build into the data folder. An interrupted install is begun again next time."""
+    from rattler import exceptions
+
+    failures = (exceptions.SolverError, exceptions.GatewayError, exceptions.InstallerError, exceptions.IoError, OSError)
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(data_folder() / "ollama.lock"):
+            if not find_program():
+                shutil.rmtree(_prefix(), ignore_errors=True)
+                with tempfile.TemporaryDirectory(dir=data_folder(), ignore_cleanup_errors=True) as downloads:
+                    asyncio.run(_install_packages(Path(downloads)))
+                (_prefix() / _INSTALLED_MARK).touch()
+    except failures as error:
+        raise ModelError(f"Ollama could not be installed ({one_line(str(error))[:200]}). {_BY_HAND}") from None
+    if program := find_program():
+        return program
+    raise ModelError(f"conda-forge's Ollama package has no program for this machine. {_BY_HAND}")
+
+
+def answers(api: OllamaApi) -> bool:
+    try:
+        api.version()
+    except ServerFault:
+        return False
+    return True
+
+
+@contextmanager
+def serving(program: Path, api: OllamaApi, *, cloud: bool) -> Iterator[None]:
+    """Runs a server at the API's address until the block, or this process, ends."""
+    address = urlsplit(api.base_url)
+    log = data_folder() / f"ollama-{address.port}.log"
+    # OLLAMA_NO_CLOUD also stops the server's own periodic calls to ollama.com.
+    environment = {"OLLAMA_NO_CLOUD": "0" if cloud else "1", **os.environ, "OLLAMA_HOST": address.netloc}
+    if program.is_relative_to(_prefix()):
+        environment.setdefault("OLLAMA_MODELS", str(data_folder() / "models"))
+        environment["PATH"] = os.pathsep.join([*_private_folders(), *os.get_exec_path()])
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("wb") as output:
+            supervisor = subprocess.Popen(
+                [sys.executable, str(Path(__file__).with_name("supervisor.py")), str(program), "serve"],
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                env=environment,
+                # Out of reach of the terminal's CTRL+C, after which the report still needs the model.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+    except OSError as error:
+        raise ModelError(f"Ollama could not be started ({error}). Run `ollama serve` yourself.") from None
+    try:
+        deadline = time.monotonic() + _START_SECONDS
+        while not answers(api):
+            if supervisor.poll() is not None or time.monotonic() > deadline:
+                last = one_line(log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2])
+                raise ModelError(f"Ollama did not start at {api.base_url} ({last[:200]}). Its log is {log}.")
+            time.sleep(0.1)
+        yield
+    finally:
+        supervisor.communicate(b"\n")
+
+
+async def _install_packages(downloads: Path) -> None:
+    import rattler
+
+    machine = [package.into_generic() for package in rattler.VirtualPackage.detect()]
+    gateway = rattler.Gateway(cache_dir=downloads / "index")
+
+    async def solve(build: str) -> list[rattler.RepoDataRecord]:
+        return await rattler.solve(["conda-forge"], [f"ollama >=0.24 {build}"], gateway, virtual_packages=machine)
+
+    # The CUDA build is a hundred times larger. On Apple silicon, the one called cpu uses the GPU.
+    has_cuda = any(package.name.normalized == "__cuda" for package in machine)
+    try:
+        packages = await solve("cuda*" if has_cuda else "cpu*")
+    except rattler.exceptions.SolverError:  # Such as a driver too old for the CUDA build.
+        packages = await solve("cpu*")
+    await rattler.install(packages, _prefix(), cache_dir=downloads / "packages", show_progress=False)
+
+
+def _prefix() -> Path:
+    return data_folder() / "ollama"
+
+
+def _private_folders() -> list[str]:
+    return [str(_prefix() / "bin"), str(_prefix() / "Library" / "bin")]

@@ -1,0 +1,98 @@
+"""First-run set-up: a server that answers and a model that is installed, with the user's consent."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from researcher.addresses import host_name, is_own_network, is_this_machine
+from researcher.errors import ModelError
+from researcher.models import downloads, ollama_server
+from researcher.models.ollama_api import OllamaApi, is_cloud_name, local_name
+from researcher.plain import one_line
+from researcher.settings import Settings, config_file, data_folder
+
+
+class Dialogue(Protocol):
+    def say(self, text: str) -> None: ...
+
+    def confirm(self, question: str) -> bool: ...
+
+    def choose(self, question: str, options: list[str]) -> int | None: ...
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        """`done` and `total` are bytes."""
+
+
+@contextmanager
+def prepared(settings: Settings, dialogue: Dialogue) -> Iterator[Settings]:
+    """Yields the settings to use. A server started here is stopped on leaving; any other is left alone."""
+    with ExitStack() as stack:
+        shown: dict[str, Any] = {}
+        if settings.provider == "ollama":
+            api = stack.enter_context(closing(OllamaApi(settings.base_url)))
+            if can_start_at(settings.base_url) and not ollama_server.answers(api):
+                stack.enter_context(_own_server(api, settings, dialogue))
+            api.version()
+            if api.show(local_name(settings.model)) is None:
+                settings = settings.model_copy(update={"model": _obtain(api, settings.model, dialogue)})
+            shown = api.show(local_name(settings.model)) or {}
+        if host := cloud_host(settings, shown):
+            dialogue.say(f"This model runs at {host}: your question and passages from pages and documents go there.")
+            if not dialogue.confirm(f"Send them to {host}?"):
+                raise ModelError(f"Nothing was sent to {host}. Choose a local model, or accept with --yes.")
+        yield settings
+
+
+def can_start_at(base_url: str) -> bool:
+    address = urlsplit(base_url)
+    return is_this_machine(base_url) and address.scheme == "http" and not address.path
+
+
+def cloud_host(settings: Settings, shown: dict[str, Any]) -> str | None:
+    """Where prompts go, if outside the user's network. `shown` is what Ollama says of the model."""
+    if not is_own_network(settings.base_url):
+        return host_name(settings.base_url)
+    if remote := shown.get("remote_host"):
+        return one_line(host_name(remote) or remote)
+    return "ollama.com" if is_cloud_name(settings.model) else None
+
+
+def chat_models(api: OllamaApi) -> list[str]:
+    """The installed models that write text on the server itself."""
+    names = [entry["name"] for entry in api.installed() if not entry.get("remote_host")]
+    local = [name for name in names if not is_cloud_name(name)]
+    return [name for name in local if "completion" in (api.show(name) or {}).get("capabilities", ["completion"])]
+
+
+def _own_server(api: OllamaApi, settings: Settings, dialogue: Dialogue) -> AbstractContextManager[None]:
+    program = ollama_server.find_program()
+    if program is None:
+        if not dialogue.confirm(f"Ollama is not installed. Put a private copy from conda-forge into {data_folder()}?"):
+            raise ModelError(
+                f"No model server answers at {api.base_url}, and Ollama is not installed. Add --yes for a private "
+                "copy, install it from https://ollama.com/download, or correct --base-url."
+            )
+        dialogue.say("Installing Ollama…")
+        program = ollama_server.install()
+    dialogue.say(f"Starting Ollama at {api.base_url}; it stops when this program ends.")
+    return ollama_server.serving(program, api, cloud=is_cloud_name(settings.model))
+
+
+def _obtain(api: OllamaApi, model: str, dialogue: Dialogue) -> str:
+    """The name of an installed model: this one once it is fetched, or another that the user picks."""
+    from_hub = model.startswith("hf:")
+    installed = chat_models(api)
+    source = "Hugging Face" if from_hub else "Ollama's library"
+    otherwise = " (If not, you can pick an installed one.)" if installed else ""
+    if dialogue.confirm(f"The model {model} is not installed. Download it from {source}?{otherwise}"):
+        (downloads.import_from_hub if from_hub else downloads.pull)(api, model, dialogue.progress)
+        if from_hub and (api.show(local_name(model)) or {}).get("template") == "{{ .Prompt }}":
+            dialogue.say(f"Ollama found no chat template in {model}, so it may follow instructions badly.")
+        return model
+    choice = dialogue.choose("Use an installed model?", installed) if installed else None
+    if choice is None:
+        others = f", or use --model with one of: {one_line(', '.join(installed))}" if installed else ""
+        raise ModelError(f"The model {model} is not installed. Add --yes to download it{others}.")
+    dialogue.say(f'To keep this choice, put model = "{installed[choice]}" in {config_file()}.')
+    return installed[choice]

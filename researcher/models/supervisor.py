@@ -1,0 +1,42 @@
+"""A script that runs a server until its own standard input closes.
+
+The pipe closes however the parent ends, even by SIGKILL, so no server is left behind and no signal handler is needed.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import psutil
+
+_GRACE_SECONDS = 5
+
+
+def supervise(command: list[str]) -> int:
+    server = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    ended = threading.Event()
+
+    def wait_for_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        ended.set()
+
+    threading.Thread(target=wait_for_parent, daemon=True).start()
+    while not ended.wait(0.1):
+        if (status := server.poll()) is not None:
+            return status
+    # Ollama stops its runners on SIGTERM, but Windows has no such signal.
+    process = psutil.Process(server.pid)
+    family = [process, *process.children(recursive=True)]
+    server.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        server.wait(_GRACE_SECONDS)
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(supervise(sys.argv[1:]))

@@ -1,0 +1,196 @@
+"""Every setting, with its default and its check."""
+
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+
+from researcher.addresses import OLLAMA_PORT, host_name, is_this_machine, ollama_address, openai_address, web_address
+from researcher.errors import UsageError
+from researcher.plain import one_line
+from researcher.setting_sources import (
+    Given,
+    Layer,
+    config_file,
+    data_folder,
+    llm_config_layer,
+    named_layer,
+    stored_layers,
+)
+
+__all__ = ["Settings", "config_file", "data_folder"]
+
+Provider = Literal["ollama", "openai"]
+Depth = Literal["auto", "brief", "standard", "deep"]
+ENGINES = ("duckduckgo", "searxng", "tavily", "wikipedia")
+OPENAI_HOST = "api.openai.com"
+MIN_CONTEXT = 1024
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _one_of(value: object, choices: tuple[str, ...]) -> str:
+    name = str(value).strip().lower()
+    if name in choices:
+        return name
+    hint = "".join(f". Did you mean {nearest}?" for nearest in get_close_matches(name, choices, n=1))
+    raise ValueError(f"{name!r} is not one of {', '.join(choices)}{hint}")
+
+
+def _folder(path: Path) -> Path:
+    if re.search(r"[\x00-\x1f]", str(path)):
+        raise ValueError("a backslash was read as an escape; put the path in 'single quotes'")
+    try:
+        return Path(str(path).strip('"')).expanduser()
+    except RuntimeError:
+        raise ValueError("that home folder is unknown; write the path in full") from None
+
+
+def _key(secret: SecretStr) -> SecretStr:
+    key = secret.get_secret_value().strip()
+    # Anything else fails in the HTTP library, with the key in the message.
+    if not re.fullmatch(r"[!-~]+", key):
+        raise ValueError("a key has no spaces or accents; copy it again")
+    return SecretStr(key)
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Address = Annotated[str, AfterValidator(web_address)]
+Folder = Annotated[Path, AfterValidator(_folder)]
+Key = Annotated[SecretStr, AfterValidator(_key)]
+
+
+class Settings(BaseModel):
+    """Keyword arguments win over the environment, .env, config.toml and llm_config.py, in that order.
+
+    An argument of None counts as not given. A wrong name or value raises UsageError.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
+
+    provider: Provider = "ollama"
+    model: str = "qwen3.5:4b"
+    base_url: str = f"http://127.0.0.1:{OLLAMA_PORT}"
+    context: int | None = Field(default=None, ge=MIN_CONTEXT)
+    temperature: float = Field(default=0.2, ge=0, le=2)
+    top_p: float = Field(default=0.9, gt=0, le=1)
+    stop: tuple[str, ...] = ()
+    model_timeout: float = Field(default=600, gt=0, le=86_400)
+
+    search: Names = ("duckduckgo",)
+    fallback: bool = True
+    duckduckgo_url: Address | None = None
+    searxng_url: Address | None = None
+    tavily_url: Address = "https://api.tavily.com/search"
+    wikipedia_url: str | None = None
+    search_interval: float | None = Field(default=None, ge=0)
+    network_wait: float = Field(default=120, ge=0)
+    contact: str | None = None
+    sites: Names = ()
+    exclude_sites: Names = ()
+    docs: Folder | None = None
+    allow_private: bool = False
+
+    reports_dir: Folder = Path("reports")
+    depth: Depth = "auto"
+    small_models: bool = True
+
+    tavily_api_key: Key | None = None
+    openai_api_key: Key | None = None
+
+    def __init__(self, **overrides: Any) -> None:
+        known = type(self).model_fields
+        chosen = _choose([named_layer(overrides, known), *stored_layers(known)])
+        try:
+            super().__init__(**{name: given.value for name, given in chosen.items()})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            message = one_line(f"Wrong value for {chosen[str(problem['loc'][0])]}: {reason}")
+            raise UsageError(message if message.endswith("?") else f"{message}.") from None
+
+    @field_validator("provider", "depth", mode="before")
+    @classmethod
+    def _known_choice(cls, value: object, info: ValidationInfo) -> str:
+        return _one_of(value, get_args(Provider if info.field_name == "provider" else Depth))
+
+    @field_validator("search")
+    @classmethod
+    def _known_engines(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(_one_of(name, ENGINES) for name in names))
+
+    @field_validator("model")
+    @classmethod
+    def _model_name(cls, name: str, info: ValidationInfo) -> str:
+        if not name.isprintable() or not (name.strip() or info.data.get("provider") == "openai"):
+            raise ValueError("give a model's name, such as qwen3.5:4b")
+        return name.strip()
+
+    @field_validator("base_url")
+    @classmethod
+    def _server_address(cls, typed: str, info: ValidationInfo) -> str:
+        return openai_address(typed) if info.data.get("provider") == "openai" else ollama_address(typed)
+
+    @field_validator("stop", mode="before")
+    @classmethod
+    def _single_stop(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("stop")
+    @classmethod
+    def _no_blank_stop(cls, stops: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(stop for stop in stops if stop.strip())
+
+
+def _choose(layers: list[Layer]) -> Layer:
+    """The strongest value for each setting, leaving out what was meant for another provider or host."""
+    named = next((_provider_of(layer) for layer in layers if "provider" in layer), None)
+    layers = [*layers, llm_config_layer(named)]
+    provider = named or _provider_of(layers[-1])
+    if provider == "openai":
+        # With no name, the server's only model is used.
+        layers.append({"model": Given("", "model"), "base_url": Given(f"https://{OPENAI_HOST}/v1", "base_url")})
+    chosen: Layer = {}
+    for layer in reversed(layers):
+        chosen |= {name: given for name, given in layer.items() if _suits_provider(name, layer, provider)}
+    chosen.pop("openai_api_key", None)
+    for layer in reversed(layers):
+        if provider == "openai" and "openai_api_key" in layer and _key_suits(layer, chosen["base_url"]):
+            chosen["openai_api_key"] = layer["openai_api_key"]
+    if "docs" in chosen:
+        chosen.setdefault("search", Given((), "search"))
+    return chosen
+
+
+def _provider_of(layer: Layer) -> str:
+    return str(layer["provider"].value).strip().lower()
+
+
+def _suits_provider(name: str, layer: Layer, provider: str) -> bool:
+    if layer[name].name == "OLLAMA_HOST":
+        return provider == "ollama"
+    return name not in ("model", "base_url", "context") or "provider" not in layer or _provider_of(layer) == provider
+
+
+def _key_suits(layer: Layer, base_url: Given) -> bool:
+    try:
+        url = web_address(str(base_url.value))
+        if layer["openai_api_key"].name == "OPENAI_API_KEY":  # Often set for other programs.
+            return (url.startswith("https:") and host_name(url) == OPENAI_HOST) or is_this_machine(url)
+        return host_name(web_address(str(layer.get("base_url", base_url).value))) == host_name(url)
+    except ValueError:
+        return False
