@@ -13,3 +13,8 @@ class SearchError(Exception):
         super().__init__(message)
         self.message = message
         self.temporary = temporary
+
+
+class Cancelled(PageError):
+    def __init__(self) -> None:
+        super().__init__("stopped before it was read", temporary=True)

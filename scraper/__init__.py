@@ -1,0 +1,5 @@
+"""Search the web and read pages and documents. Only the names exported here are public."""
+
+from scraper.results import format_results, search_web
+
+__all__ = ["format_results", "search_web"]

@@ -1,0 +1,138 @@
+"""One HTTP request with a total deadline and a size cap. It follows no redirect and reads no .netrc."""
+
+import os
+import socket
+import ssl
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+import requests
+import urllib3
+from requests.cookies import RequestsCookieJar
+from requests.utils import get_environ_proxies, select_proxy
+
+from scraper.addresses import is_loopback, seems_public
+from scraper.connections import GuardedAdapter, Watchdog, private_address_error
+from scraper.errors import PageError
+from scraper.text import one_line
+from scraper.urls import is_web_url
+
+PRODUCT = "local-web-researcher"
+_REDIRECTS = {301, 302, 303, 307, 308}
+_PUNCTUATION = "%/:=&?+!$,;'@()*[]#"
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    complete: bool  # False when the size cap cut the body short.
+
+    def redirect(self) -> str | None:
+        if self.status not in _REDIRECTS or "Location" not in self.headers:
+            return None
+        try:
+            # Headers arrive decoded as Latin-1; this restores the bytes that the server meant.
+            return urljoin(self.url, quote(self.headers["Location"].strip().encode("latin-1"), safe=_PUNCTUATION))
+        except ValueError:
+            raise PageError("redirects to a malformed address") from None
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Otherwise requests reads a redirect's whole body, past any cap."""
+
+
+def user_agent(contact: str | None) -> str:
+    about = quote(one_line(contact), safe=_PUNCTUATION + " ") if contact else "a personal research tool"
+    return f"{PRODUCT}/1 ({about})"
+
+
+def as_requested(url: str) -> str:
+    """The URL as it will be sent, so that every check judges the host that is really asked."""
+    if not is_web_url(url):
+        raise PageError("not an http or https address")
+    request = requests.PreparedRequest()
+    try:
+        request.prepare_url(url, None)
+        parts = urlsplit(str(request.url))
+        (parts.hostname or "").encode("idna")
+    except ValueError:
+        raise PageError("a malformed address") from None
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy that the environment names. Another machine's loopback is never the one meant."""
+    return None if is_loopback(urlsplit(url).hostname or "") else select_proxy(url, get_environ_proxies(url))
+
+
+def download(
+    url: str,
+    *,
+    deadline: float,
+    max_bytes: int,
+    allow_private: bool,
+    cancels: Sequence[threading.Event] = (),
+    cookies: RequestsCookieJar | None = None,
+    method: str = "GET",
+    **request: Any,
+) -> Reply:
+    """Any reply, whatever its status; PageError when there is none by `deadline`, a `time.monotonic()` value."""
+    proxy = proxy_for(url)
+    if proxy and not allow_private and not seems_public(urlsplit(url).hostname or ""):
+        raise private_address_error()
+    with Watchdog(deadline, cancels) as watchdog, _Session() as session:
+        session.trust_env = False
+        session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
+        session.proxies = {"all": proxy} if proxy else {}
+        if cookies is not None:
+            session.cookies = cookies
+        adapter = GuardedAdapter(watchdog, allow_private=allow_private, proxied=bool(proxy))
+        session.mount("http://", adapter)
+        session.mount("https://", adapter)
+        try:
+            with session.request(
+                method, url, stream=True, allow_redirects=False, timeout=watchdog.seconds_left(), **request
+            ) as response:
+                body = b"" if response.status_code in _REDIRECTS else _read(response, max_bytes)
+        except (OSError, urllib3.exceptions.HTTPError) as error:
+            raise _explain(error) from None
+    return Reply(url, response.status_code, response.headers, body[:max_bytes], complete=len(body) <= max_bytes)
+
+
+def _read(response: requests.Response, max_bytes: int) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_content(64 * 1024):
+        body += chunk
+        if len(body) > max_bytes:
+            break
+    return bytes(body)
+
+
+def _explain(error: BaseException) -> PageError:
+    """A reason in our own words: the library's can hold a proxy's password."""
+    causes = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
+    for kind, reason, temporary in _REASONS:
+        if any(isinstance(cause, kind) for cause in causes):
+            return PageError(reason, temporary)
+    return PageError("the connection broke", temporary=True)
+
+
+_REASONS: list[tuple[type[BaseException], str, bool]] = [
+    (requests.exceptions.ProxyError, "the proxy did not connect (check HTTP_PROXY and HTTPS_PROXY)", True),
+    (requests.exceptions.InvalidSchema, "a SOCKS proxy needs the PySocks package", False),
+    (requests.exceptions.InvalidURL, "a malformed address or proxy setting", False),
+    (requests.exceptions.ContentDecodingError, "its compressed content is damaged", False),
+    (ssl.SSLCertVerificationError, "its TLS certificate could not be verified", False),
+    (socket.gaierror, "the host's name was not found", True),
+    (TimeoutError, "timed out", True),
+    (ConnectionRefusedError, "the connection was refused", True),
+]

@@ -1,0 +1,115 @@
+"""What every search engine is given, and what it returns or raises."""
+
+import json
+import re
+import threading
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from scraper.addresses import is_loopback
+from scraper.download import Reply, as_requested, download
+from scraper.errors import PageError, SearchError
+from scraper.pacing import Pacer
+from scraper.records import Hit
+from scraper.text import one_line
+from scraper.urls import SiteFilter, host_of
+
+SEARCH_SECONDS = 15
+MAX_REPLY_BYTES = 5_000_000
+_MAX_QUERY_CHARACTERS = 290  # Wikipedia, the strictest, refuses more than 300.
+# Bangs and other commands: "!g", "g!", "\lucky", ":fr", "<3", "-word".
+_COMMAND_MARKS = re.compile(r"(?<!\S)[!:<\\-]+|!+(?!\S)")
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    time_range: str | None  # day, week, month or year
+    language: str
+    sites: SiteFilter
+    max_results: int
+    cancels: tuple[threading.Event, ...]
+
+    def with_site_operators(self) -> str:
+        """A list of sites too long for the engine is left to the filter on its results."""
+        query = f"{self.text} {self.sites.operators()}".strip()
+        return query if len(query) < 500 else self.text
+
+
+class RateLimited(SearchError):
+    def __init__(self, message: str, retry_after: float = 0.0) -> None:
+        super().__init__(message, temporary=True)
+        self.retry_after = retry_after
+
+
+class Engine(ABC):
+    name: str
+    interval: float
+    pacer: Pacer
+
+    @abstractmethod
+    def search(self, query: Query) -> list[Hit]:
+        """Empty only when the engine says that there are no results; otherwise SearchError."""
+
+
+class JsonEngine(Engine):
+    """An engine with a JSON interface, at an address that the user chose and that may therefore be private."""
+
+    advice_when_limited = ""
+
+    def __init__(self, url: str, user_agent: str, interval: float | None) -> None:
+        self.url = url.strip().rstrip("/")
+        self.headers = {"User-Agent": user_agent, "Accept": "application/json"}
+        default_interval = 0.0 if is_loopback(host_of(self.url)) else 1.0
+        self.interval = default_interval if interval is None else interval
+        self.pacer = Pacer()
+
+    def request(self, url: str, query: Query, **request: Any) -> Reply:
+        try:
+            as_requested(url)
+            return download(
+                url,
+                deadline=time.monotonic() + SEARCH_SECONDS,
+                max_bytes=MAX_REPLY_BYTES,
+                allow_private=True,
+                cancels=query.cancels,
+                headers=self.headers,
+                **request,
+            )
+        except PageError as error:
+            raise SearchError(f"{self.name} could not be reached: {error.reason}.", error.temporary) from None
+
+    def parse(self, reply: Reply) -> dict[str, Any]:
+        if reply.status == 429:
+            wait = reply.headers.get("Retry-After", "")
+            message = f"{self.name} is limiting searches (HTTP 429).{self.advice_when_limited}"
+            raise RateLimited(message, float(wait) if wait.isdecimal() else 0.0)
+        if reply.status >= 500:
+            raise SearchError(f"{self.name} failed (HTTP {reply.status}).", temporary=True)
+        if reply.status != 200:
+            raise SearchError(f"{self.name} answered HTTP {reply.status}. Check its address in the settings.")
+        try:
+            answer = json.loads(reply.body)
+        except (ValueError, RecursionError):
+            raise self.unexpected_reply() from None
+        if not isinstance(answer, dict):
+            raise self.unexpected_reply()
+        return answer
+
+    def rows(self, results: object, *keys: str) -> list[list[str]]:
+        """The named fields of each result, empty where one is missing."""
+        if not isinstance(results, list):
+            raise self.unexpected_reply()
+        return [[str(row.get(key) or "") for key in keys] for row in results if isinstance(row, dict)]
+
+    def unexpected_reply(self) -> SearchError:
+        # Temporary, because a network's sign-in page looks like this too.
+        return SearchError(f"{self.name} did not answer with results. Check its address.", temporary=True)
+
+
+def as_words(query: str) -> str:
+    """The query without the marks that engines take for commands, and short enough for all of them."""
+    words = one_line(_COMMAND_MARKS.sub("", one_line(query)))
+    return words if len(words) <= _MAX_QUERY_CHARACTERS else words[:_MAX_QUERY_CHARACTERS].rsplit(" ", 1)[0]

@@ -1,0 +1,28 @@
+"""A SearXNG instance that the user runs."""
+
+from scraper.engines.base import JsonEngine, Query
+from scraper.errors import SearchError
+from scraper.records import Hit
+
+
+class Searxng(JsonEngine):
+    name = "SearXNG"
+    advice_when_limited = " Turn off `server.limiter` in its settings.yml."
+
+    def search(self, query: Query) -> list[Hit]:
+        if not self.url:
+            raise SearchError("SearXNG needs an address. Give --searxng-url.")
+        parameters = {
+            "q": query.with_site_operators(),
+            "format": "json",
+            "language": query.language,
+            "time_range": query.time_range,
+        }
+        reply = self.request(self.url.removesuffix("/search") + "/search", query, params=parameters)
+        if reply.status == 403:
+            raise SearchError("SearXNG refuses to answer in JSON. Add `json` to `search.formats` in its settings.yml.")
+        answer = self.parse(reply)
+        hits = [Hit(*row) for row in self.rows(answer.get("results"), "url", "title", "content")]
+        if not hits and answer.get("unresponsive_engines"):
+            raise SearchError("The engines behind SearXNG did not answer.", temporary=True)
+        return hits

@@ -1,0 +1,69 @@
+"""Tell a page's kind from its content, and read it."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from w3lib.encoding import html_to_unicode
+
+from scraper import limits
+from scraper.errors import PageError
+from scraper.extraction.docx import read_docx
+from scraper.extraction.html import read_html
+from scraper.extraction.pdf import read_pdf
+from scraper.extraction.plain_text import read_markdown, read_plain_text
+from scraper.extraction.walls import refuse_walls
+from scraper.records import Page
+from scraper.text import one_line
+from scraper.urls import host_of
+
+MAX_TITLE = 300
+_PDF = re.compile(rb"%PDF-\d\.\d\s*(?:%|\d+ \d+ obj)")
+_OLE = b"\xd0\xcf\x11\xe0"
+_HTML_DOCUMENT = re.compile(r"\s*<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
+_HTML_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|script|div|p|h\d|br|table|ul|a)[\s/>]", re.I)
+_BINARY = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+
+
+def extract(data: bytes, url: str, content_type: str = "") -> Page:
+    name = PurePosixPath(unquote(urlsplit(url).path))
+    page = _read(data, url, content_type.lower(), name.suffix.lower())
+    if not any(character.isalnum() for character in page.text):
+        raise PageError("holds no text")
+    if len(page.text) > limits.MAX_TEXT_CHARACTERS:
+        raise PageError(f"holds more than {limits.MAX_TEXT_CHARACTERS:,} characters of text")
+    if url.startswith("file:"):
+        return replace(page, title=one_line(page.title or name.name)[:MAX_TITLE])
+    refuse_walls(page)
+    return replace(page, title=one_line(page.title or name.name or host_of(url))[:MAX_TITLE])
+
+
+def _read(data: bytes, url: str, content_type: str, suffix: str) -> Page:
+    if not data:
+        raise PageError("is empty")
+    if data.lstrip().startswith(b"%PDF-") or _PDF.search(data[:1024]):
+        return read_pdf(data, url)
+    if data.startswith(b"PK\x03\x04"):
+        return read_docx(data, url)
+    if data.startswith(_OLE):
+        raise PageError("an old or password-protected Office file; save it as a plain docx")
+    if len(data) > limits.MAX_MARKUP_BYTES:
+        raise PageError(limits.larger_than(limits.MAX_MARKUP_BYTES) + " for HTML and text")
+    _, text = html_to_unicode(content_type, data)
+    opening = text[:4096]
+    if len(_BINARY.findall(opening)) > max(len(opening) / 20, 2) or content_type.startswith(("audio/", "video/")):
+        raise PageError("not HTML, PDF, docx or readable text")
+    if _HTML_DOCUMENT.match(opening):
+        return read_html(text, url)
+    if "markdown" in content_type or (suffix in (".md", ".markdown") and "html" not in content_type):
+        return read_markdown(text, url)
+    if "html" in content_type or suffix in (".html", ".htm", ".xhtml"):
+        is_markup = re.search(r"<[A-Za-z]", text)
+    else:
+        is_markup = opening.lstrip().startswith("<") and (_HTML_TAG.search(opening) or "<?xml" in opening)
+    if is_markup:
+        return read_html(text, url)
+    if suffix in (".pdf", ".docx") and url.startswith("file:"):
+        raise PageError(f"damaged, or not really a {suffix} file")
+    return read_plain_text(text, url)

@@ -1,0 +1,146 @@
+"""Run extraction in worker processes, so that a page which hangs or crashes a parser costs only itself."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from scraper.errors import Cancelled, PageError
+from scraper.records import Page
+
+WORKERS = 2
+# Parsers keep the memory that they once needed, so a worker is replaced after this much input.
+_BYTES_PER_WORKER = 100_000_000
+_START_SECONDS = 60.0
+
+
+class _Worker:
+    def __init__(self) -> None:
+        environment = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "scraper.extraction.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=Path(__file__).parents[2],  # -m imports from here; the user's folder may have its own "scraper".
+            env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+            # Out of the terminal's reach, on POSIX and on Windows: CTRL+C is for the parent.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self.dispose = weakref.finalize(self, _dispose, self._process)
+        self.bytes_read = 0
+        self._ready = False
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def ask(self, request: dict[str, Any], data: bytes, seconds: float) -> dict[str, Any]:
+        if not self._ready:
+            greeting = self._exchange(b"", _START_SECONDS)
+            if greeting != {"ready": True}:
+                raise PageError("the text extractor did not start; reinstall the program", temporary=True)
+            self._ready = True
+        self.bytes_read += len(data)
+        started = time.monotonic()
+        header = json.dumps(request | {"size": len(data), "seconds": seconds})
+        if answer := self._exchange(header.encode() + b"\n" + data, seconds):
+            return answer
+        if time.monotonic() - started >= seconds:
+            raise PageError(f"took more than {seconds:g} s to read")
+        raise PageError("crashed the text extractor")
+
+    def _exchange(self, message: bytes, seconds: float) -> dict[str, Any] | None:
+        assert self._process.stdin and self._process.stdout
+        timer = threading.Timer(seconds, self.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            self._process.stdin.write(message)
+            self._process.stdin.flush()
+            answer: dict[str, Any] = json.loads(self._process.stdout.readline())
+        except (OSError, ValueError):
+            self.dispose()
+            return None
+        finally:
+            timer.cancel()
+        if answer.get("exiting"):
+            self.dispose()
+        return answer
+
+
+def _dispose(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    with suppress(OSError), process:  # Leaving it closes the pipes and collects the exit status.
+        pass
+
+
+class ExtractorPool:
+    """Workers start when they are needed and are reused. Safe to call from many threads."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._slots = threading.Semaphore(WORKERS)
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._closed = False
+
+    def warm_up(self) -> None:
+        """Let a worker load its libraries while the first page downloads."""
+        with self._lock:
+            if not (self._closed or self._idle or self._busy):
+                self._idle.append(_Worker())
+
+    def extract(self, data: bytes, url: str, content_type: str) -> Page:
+        with self._slots:
+            worker = self._take()
+            try:
+                answer = worker.ask({"url": url, "content_type": content_type}, data, self._seconds)
+            except PageError:
+                if self._closed:
+                    raise Cancelled from None
+                raise
+            except KeyboardInterrupt:
+                worker.dispose()  # Its late answer would be taken for the next page's.
+                raise
+            finally:
+                self._give_back(worker)
+        if "error" in answer:
+            raise PageError(answer["error"])
+        return Page(**answer)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._busy:
+                worker.kill()
+            while self._idle:
+                self._idle.pop().dispose()
+
+    def _take(self) -> _Worker:
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            self._idle = [worker for worker in self._idle if worker.alive]
+            worker = self._idle.pop() if self._idle else _Worker()
+            self._busy.add(worker)
+            return worker
+
+    def _give_back(self, worker: _Worker) -> None:
+        with self._lock:
+            self._busy.remove(worker)
+            if self._closed or not worker.alive or worker.bytes_read > _BYTES_PER_WORKER:
+                worker.dispose()
+            else:
+                self._idle.append(worker)

@@ -1,0 +1,30 @@
+"""Write superscripts and subscripts so that they can't merge into the number before them."""
+
+import re
+
+_RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_INTEGER = re.compile(r"[+\-−–]?\d+|\d*[+\-−–]")
+_BRACKETED = re.compile(r"(\[[^\]]*\]\W*)+|[*†‡§]+")
+_NOTE_NUMBERS = re.compile(r"\(?\d{1,3}(\s*[,–-]\s*\d{1,3})*\)?,?")
+_NEVER_A_BASE = re.compile(r"(\b(1[5-9]|20)\d\d|[.,;:!?%\"”’。，])$")
+_ORDINAL = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|nde?|[ao]|[ºª®™]|tm", re.IGNORECASE)
+
+
+def superscript(text: str, before: str) -> str:
+    """An exponent stays raised, an ordinal's ending joins its number, and a footnote mark goes."""
+    text = text.strip()
+    if not text or _BRACKETED.fullmatch(text) or (_NOTE_NUMBERS.fullmatch(text) and _NEVER_A_BASE.search(before)):
+        return ""
+    if _INTEGER.fullmatch(text):
+        return text.translate(_RAISED)
+    if _NOTE_NUMBERS.fullmatch(text) and not before[-1:].isdigit():
+        return ""
+    if _ORDINAL.fullmatch(text) or not before[-1:].isalnum():
+        return text
+    return f"^{text}" if re.fullmatch(r"[+\-−]?[\w.]+", text) else f"^({text})"
+
+
+def subscript(text: str, before: str) -> str:
+    """CO2 stays as people type it in a search."""
+    return text.translate(_LOWERED) if before[-1:].isdigit() else text

@@ -1,0 +1,19 @@
+"""What one page or document may cost. docs/sources.md states these."""
+
+MAX_DOWNLOAD_BYTES = 30_000_000
+MAX_FILE_BYTES = 100_000_000
+MAX_MARKUP_BYTES = 10_000_000
+MAX_DOCX_XML_BYTES = 50_000_000
+MAX_TEXT_CHARACTERS = 5_000_000
+MAX_ELEMENTS = 200_000
+MAX_NESTING = 1000
+MAX_PDF_PAGES = 2000
+MAX_REDIRECTS = 10
+DOWNLOAD_SECONDS = 30.0
+READ_PAGE_SECONDS = 20.0
+READ_FILE_SECONDS = 60.0
+READ_MEMORY_BYTES = 1_000_000_000
+
+
+def larger_than(limit: int) -> str:
+    return f"larger than the limit of {limit / 1e6:g} MB"
