@@ -7,7 +7,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from researcher.plain import one_line
+from researcher.plain import plain
 from researcher.records import Focus, Report
 from researcher.report import wording
 from researcher.report.links import is_file, place, safe_href
@@ -38,7 +38,7 @@ def to_html(report: Report) -> str:
 
 
 def _without_controls(value: object) -> object:
-    return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache

@@ -57,7 +57,7 @@ def safe_href(url: str) -> str:
     """The address with nothing in it that could end a link; empty unless it names a page or a file."""
     if not url.lower().startswith(("http://", "https://", "file:")):
         return ""
-    return percent_encode(url, safe="%/:?#[]@!$&+,;=~", errors="replace")
+    return percent_encode(url, safe="%/:?#[]@!$&'()*+,;=~", errors="replace")
 
 
 def is_file(url: str) -> bool:

@@ -70,7 +70,7 @@ class _Document:
             yield from map(self._quotation, section.sentences)
         else:
             for paragraph in wording.paragraphs(section.sentences):
-                yield "\n".join(map(self._sentence, paragraph))
+                yield " ".join(map(self._sentence, paragraph))
 
     def _sentence(self, sentence: Sentence) -> str:
         marks = (self._mark(citations[0]) for citations in wording.by_source([sentence]).values())
@@ -101,7 +101,7 @@ class _Document:
     def _link_definitions(self) -> Iterator[str]:
         for citation, label in self._labels.items():
             if href := safe_href(citation.link):
-                yield f"[{label}]: {re.sub(_ENTITY, '&amp;', href)}"
+                yield f"[{label}]: <{re.sub(_ENTITY, '&amp;', href)}>"
 
 
 def _page(citation: Citation) -> str:
