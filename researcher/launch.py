@@ -1,0 +1,100 @@
+"""From checked flags to a running view: the cheap checks, then set-up, then the work."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from researcher.errors import ModelError, ResearchError, StorageError, UsageError
+from researcher.models.ollama_api import OllamaApi, local_name
+from researcher.models.setup import cloud_host, prepared
+from researcher.run import Run
+from researcher.settings import Settings
+from researcher.terminal.dialogue import TerminalDialogue
+from researcher.terminal.interactive import InteractiveView, greeting
+from researcher.terminal.listings import show_checks, show_runs
+from researcher.terminal.scripted import ScriptedView
+from researcher.ui.controller import Budget, Controller, View
+
+_ROUNDS_UNATTENDED = 3
+
+
+def launch(options: Namespace, overrides: dict[str, object]) -> int:
+    settings = Settings(**overrides)
+    if options.list:
+        show_runs(settings, as_json=options.json)
+        return 0
+    if options.doctor:
+        return 0 if show_checks(settings, as_json=options.json) else 1
+    view = _view(options)
+    folder = _check_folder(options, settings)
+    with ExitStack() as stack:
+        settings = _set_up(stack, options, settings)
+        controller = stack.enter_context(closing(Controller(settings, view, _budget(options, view))))
+        if isinstance(view, InteractiveView):
+            view.progress(greeting(settings.model, with_help=not (folder or options.question)))
+        if folder:
+            controller.resume(folder)
+        elif options.question:
+            controller.start(options.question)
+        view.attend(controller, partial(controller.ask_and_exit, options.ask) if options.ask else controller.go_on)
+    return 0
+
+
+def _view(options: Namespace) -> View:
+    if options.web:
+        if find_spec("gradio") is None:
+            raise ResearchError(
+                "--web needs Gradio. From a checkout, run: uv run --extra web research.py --web\n"
+                'Otherwise install it beside this program: pip install "gradio>=6"'
+            )
+        from researcher.web.view import WebView
+
+        return WebView()
+    if sys.stdin.isatty() and sys.stdout.isatty() and not (options.json or options.ask):
+        return InteractiveView()
+    if not (options.question or options.ask or options.resume):
+        raise UsageError('With --json or redirected output there is no prompt. Give a question: research "Why?"')
+    return ScriptedView(as_json=options.json)
+
+
+def _budget(options: Namespace, view: View) -> Budget | None:
+    if options.rounds is not None or options.minutes is not None:
+        return Budget(options.rounds, options.minutes)
+    return Budget(_ROUNDS_UNATTENDED) if isinstance(view, ScriptedView) else None
+
+
+def _check_folder(options: Namespace, settings: Settings) -> Path | None:
+    """Fail now rather than after a download of gigabytes. Returns the folder of the run to resume."""
+    if options.resume:
+        with Run.open(None if options.resume is True else options.resume, settings=settings) as run:
+            return run.folder
+    wanted = settings.reports_dir.absolute()
+    try:
+        TemporaryFile(dir=next(folder for folder in (wanted, *wanted.parents) if folder.exists())).close()
+    except OSError as error:
+        raise StorageError(f"Can't write to {wanted}: {error.strerror}. Choose another with --reports-dir.") from None
+    return None
+
+
+def _set_up(stack: ExitStack, options: Namespace, settings: Settings) -> Settings:
+    with closing(TerminalDialogue(accept_offers=options.yes)) as dialogue:
+        try:
+            return stack.enter_context(prepared(settings, dialogue))
+        except ModelError as failure:
+            if options.ask or not options.resume or (_is_in_cloud(settings) and not options.yes):
+                raise
+            dialogue.say(f"{failure}\nGoing on without the model: until it is back, a report can only hold quotes.")
+            return settings
+
+
+def _is_in_cloud(settings: Settings) -> bool:
+    """A run that goes on after set-up failed still tries the model, which needs consent if it is remote."""
+    shown = None
+    if settings.provider == "ollama":
+        with suppress(ModelError), closing(OllamaApi(settings.base_url)) as api:
+            shown = api.show(local_name(settings.model))
+    return cloud_host(settings, shown or {}) is not None

@@ -1,0 +1,58 @@
+"""Draws lines for one stream: coloured and wrapped on a terminal, plain text anywhere else."""
+
+import os
+from collections.abc import Iterable
+from typing import TextIO
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from researcher.ui.lines import Line, Span
+
+_STYLES = {
+    "plain": Style(),
+    "strong": Style(bold=True),
+    "faint": Style(dim=True),
+    "heading": Style(bold=True, color="cyan"),
+    "accent": Style(color="cyan"),
+    "good": Style(color="green"),
+    "warning": Style(color="yellow"),
+    "error": Style(color="red"),
+    "quote": Style(italic=True),
+}
+_READABLE_WIDTH = 110
+_NARROWEST_TEXT = 10
+
+
+class Printer:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._wraps = stream.isatty()
+        self.coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+        self.console = Console(file=stream, color_system="auto" if self.coloured else None)
+
+    def print(self, lines: Iterable[Line]) -> None:
+        self._stream.write(self.render(lines))
+        self._stream.flush()
+
+    def render(self, lines: Iterable[Line]) -> str:
+        with self.console.capture() as capture:
+            for line in lines:
+                self.console.print(self._laid_out(line), soft_wrap=True)
+        return capture.get()
+
+    def _laid_out(self, line: Line) -> Text:
+        margin = Text(" " * line.indent)
+        if line.label:
+            margin += _text(line.label) + " "
+        body = Text(" ").join(map(_text, line.spans))
+        if not (line.wrap and self._wraps):
+            return margin + body
+        width = min(self.console.width, _READABLE_WIDTH) - margin.cell_len
+        rows = body.wrap(self.console, max(width, _NARROWEST_TEXT))
+        return margin + Text("\n" + " " * margin.cell_len).join(rows)
+
+
+def _text(span: Span) -> Text:
+    return Text.assemble((span.text, _STYLES[span.style] + Style(link=span.link or None)))

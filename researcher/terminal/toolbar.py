@@ -1,0 +1,26 @@
+"""The two live lines under the prompt: what the run is doing, and the keys that apply."""
+
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+
+from researcher.plain import one_line
+from researcher.records import Status
+from researcher.ui import transcript
+from researcher.ui.controller import Mode
+
+_KEYS: dict[Mode, dict[str, str]] = {
+    "new": {"@question": "research", "text": "quick chat", "?": "keys", "CTRL+D": "exit"},
+    "researching": {"s": "status", "f": "focuses", "p": "pause", "q": "report", "+": "add", "-": "drop", "?": "keys"},
+    "paused": {"c": "continue", "q": "report", "s": "status", "f": "focuses", "+": "add", "-": "drop", "?": "keys"},
+    "reporting": {"q": "cut the report short", "s": "status", "?": "keys"},
+    "answering": {"q": "stop", "s": "status", "?": "keys"},
+    "ready": {"text": "ask", "c": "research further", "@question": "new run", "?": "keys", "CTRL+D": "exit"},
+}
+
+
+def state(mode: Mode, status: Status | None) -> StyleAndTextTuples:
+    progress = one_line(transcript.progress(status)) if status else ""
+    return [("bold", f" {transcript.MODE_NAMES[mode]}"), ("", f" · {progress}" if progress else "")]
+
+
+def keys(mode: Mode) -> StyleAndTextTuples:
+    return [part for key, use in _KEYS[mode].items() for part in (("class:key", f" {key}"), ("", f" {use} "))]

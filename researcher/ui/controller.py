@@ -1,0 +1,277 @@
+"""The flow that every view drives: research, report, follow-up questions, and on to the next run."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from researcher.errors import Interrupted, ResearchError, UsageError
+from researcher.events import (
+    AddFocus,
+    Command,
+    Continue,
+    DropFocus,
+    Event,
+    Pause,
+    SectionStarted,
+    SentenceWritten,
+    Stop,
+)
+from researcher.records import Report, Status
+from researcher.run import Run
+from researcher.settings import Settings
+from researcher.ui import transcript
+from researcher.ui.keys import Ask, Request, Research, Show
+from researcher.ui.lines import BLANK, Line, Span, error, faint, line
+
+Mode = Literal["new", "researching", "paused", "reporting", "answering", "ready"]
+
+_CLOSING_SECONDS = 3
+
+
+class View(Protocol):
+    """progress and result are called from any thread, and must not block."""
+
+    def progress(self, lines: list[Line]) -> None: ...
+
+    def result(self, lines: list[Line]) -> None: ...
+
+    def attend(self, controller: "Controller", begin: Callable[[], None]) -> None:
+        """Call begin, serve the user until the controller has an outcome, and raise it if it is a failure."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    rounds: int | None = None
+    minutes: float | None = None
+
+
+class Controller:
+    """Does the slow work on a thread of its own, so that every method but start and resume returns at once.
+
+    With a budget the first report ends the visit. `outcome` resolves when the view should close.
+    """
+
+    def __init__(self, settings: Settings, view: View, budget: Budget | None = None) -> None:
+        self.outcome: Future[Report | None] = Future()
+        self.report: Report | None = None
+        self._settings = settings
+        self._view = view
+        self._budget = budget
+        self._lock = threading.RLock()
+        self._run: Run | None = None
+        self._worker: threading.Thread | None = None
+        self._mode: Mode = "new"
+        self._stopping = False
+        self._opening = False
+        self._waiting: deque[Request] = deque()  # Typed before it could be acted on.
+
+    @property
+    def mode(self) -> Mode:
+        mode, status = self._mode, self.status()
+        return "paused" if mode == "researching" and status and status.phase == "paused" else mode
+
+    def status(self) -> Status | None:
+        with self._lock:
+            return self._run.status() if self._run and not self._opening else None
+
+    def start(self, question: str) -> None:
+        self._adopt(Run.start(question, settings=self._settings, on_event=self._on_event))
+
+    def resume(self, folder: Path | None) -> None:
+        self._adopt(Run.open(folder, settings=self._settings, on_event=self._on_event))
+
+    def go_on(self) -> None:
+        """Research the open run, if any, unless it has a report already and no budget asks for more."""
+        if not (run := self._run):
+            return
+        self._view.progress([line(Span(run.question, "strong"), label=Span("Question:", "heading"))])
+        report = None if self._budget or run.status().unfinished else run.last_report()
+        if report:
+            self.report = report
+            self._view.result(transcript.of_sections(report) + self._ending(report))
+        else:
+            self.handle(Continue())
+
+    def ask_and_exit(self, question: str) -> None:
+        self._begin("answering", lambda: self._answer(question), new_run=None if self._run else question, final=True)
+
+    def handle(self, request: Request) -> None:
+        """Act on a request. Raises UsageError if it makes no sense just now."""
+        with self._lock:
+            if request == Show("keys"):
+                self._view.progress(transcript.of_keys())
+            elif self._opening:
+                self._waiting.append(request)
+            elif isinstance(request, Show):
+                self._show(request)
+            elif isinstance(request, Research | Ask):
+                self._take_question(request)
+            elif isinstance(request, Stop):
+                self._stop()
+            else:
+                self._steer(request)
+
+    def interrupt(self) -> None:
+        """CTRL+C: the first stops, the second leaves."""
+        with self._lock:
+            if self._stopping or (self._opening and Stop() in self._waiting):
+                self.leave()
+            else:
+                self.handle(Stop())
+
+    def leave(self) -> None:
+        with self._lock:
+            self._finish(Interrupted() if self._mode not in ("new", "ready") else None)
+
+    def close(self) -> None:
+        with self._lock:
+            self._finish(None)
+            run, self._run = self._run, None
+        if run:
+            run.close()
+        if self._worker:
+            self._worker.join(_CLOSING_SECONDS)
+
+    def _show(self, request: Show) -> None:
+        run = self._open_run()
+        if request.what == "status":
+            self._view.progress(transcript.of_status(run.status(), run.model_name))
+        else:
+            self._view.progress(transcript.of_focuses(run.status()))
+
+    def _take_question(self, request: Research | Ask) -> None:
+        if self._mode == "researching" and not self._stopping:
+            raise UsageError(
+                "Research is under way. Type + and some text to add a focus, q to finish, or ? for the keys."
+            )
+        if self._mode not in ("new", "ready"):
+            self._waiting.append(request)
+            self._view.progress([line(faint("That question is next."))])
+        elif isinstance(request, Research):
+            self._begin("researching", self._research, new_run=request.question, final=bool(self._budget))
+        else:
+            new_run = None if self._run else request.question
+            self._begin("answering", lambda: self._answer(request.question), new_run=new_run)
+
+    def _stop(self) -> None:
+        if self._mode in ("new", "ready"):
+            self.leave()
+        elif self._stopping and self._mode != "reporting":
+            self._view.progress([line(faint("Already stopping. CTRL+C exits with the run saved."))])
+        else:
+            self._stopping = True
+            self._open_run().steer(Stop())
+
+    def _steer(self, command: Command) -> None:
+        run, mode = self._open_run(), self.mode
+        if isinstance(command, AddFocus | DropFocus):
+            run.steer(command)
+            if isinstance(command, AddFocus) and mode not in ("researching", "paused"):
+                self._view.progress([line(faint("Type c to research it."))])
+        elif (command, mode) == (Continue(), "ready"):
+            self._begin("researching", self._research, final=bool(self._budget))
+        elif self._mode != "researching" or self._stopping:
+            raise UsageError("Nothing is being researched just now. Once the prompt is free, c researches further.")
+        elif (command, mode) == (Pause(), "paused"):
+            raise UsageError("Already paused. Type c to continue, or q to finish.")
+        else:
+            said = "Pausing to assess the findings." if command == Pause() else "Research goes on."
+            self._view.progress([line(faint(said))])
+            run.steer(command)
+
+    def _open_run(self) -> Run:
+        if self._run is None:
+            raise UsageError("No research has begun. Type @ and a question to start.")
+        return self._run
+
+    def _adopt(self, run: Run) -> None:
+        with self._lock:
+            if self.outcome.done():
+                finished: Run | None = run
+            else:
+                finished, self._run, self.report = self._run, run, None
+                self._mode = "ready" if self._mode == "new" else self._mode
+        if finished:
+            finished.close()
+
+    def _begin(self, mode: Mode, job: Callable[[], Report], *, new_run: str | None = None, final: bool = False) -> None:
+        self._mode, self._opening = mode, new_run is not None
+        self._worker = threading.Thread(target=self._work, args=(job, new_run, final), name="controller", daemon=True)
+        self._worker.start()
+
+    def _work(self, job: Callable[[], Report], new_run: str | None, final: bool) -> None:
+        try:
+            if new_run is not None:
+                self.start(new_run)
+                self._catch_up()
+            report = job()
+        except ResearchError as failure:
+            with self._lock:
+                if final:
+                    self._finish(failure)
+                elif isinstance(failure, Interrupted):
+                    self._view.progress([line(faint("Stopped."))])
+                else:
+                    self._view.progress(error(str(failure)))
+                if self._opening:
+                    self._waiting.clear()
+                self._rest()
+        except BaseException as bug:  # noqa: BLE001 - Raised again by the view, on the main thread.
+            self._finish(bug)
+        else:
+            with self._lock:  # Whoever sees the ending finds the prompt free.
+                self._view.result(self._ending(report))
+                if final:
+                    self._finish(report)
+                self._rest()
+
+    def _rest(self) -> None:
+        self._mode, self._stopping = "ready" if self._run else "new", False
+        if not self.outcome.done():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        with self._lock:
+            self._opening = False
+            waiting, self._waiting = self._waiting, deque()
+            for request in waiting:
+                try:
+                    self.handle(request)
+                except UsageError as mistake:
+                    self._view.progress(error(str(mistake)))
+
+    def _research(self) -> Report:
+        run, budget = self._open_run(), self._budget or Budget()
+        run.research(rounds=budget.rounds, minutes=budget.minutes)
+        self._mode = "reporting"
+        self._view.progress([BLANK, line(faint("Writing the report. Each sentence appears once it is checked."))])
+        self.report = run.write_report()
+        return self.report
+
+    def _answer(self, question: str) -> Report:
+        if self._stopping:
+            raise Interrupted
+        return self._open_run().ask(question)
+
+    def _ending(self, report: Report) -> list[Line]:
+        if report is not self.report:
+            return [*transcript.of_ending(report, with_quotes=True), BLANK]
+        lines = transcript.of_ending(report, with_quotes=False) + transcript.of_saved(report)
+        return lines if self._budget else [*lines, BLANK, line(Span("Ask a follow-up question.", "strong"))]
+
+    def _on_event(self, event: Event) -> None:
+        show = self._view.result if isinstance(event, SectionStarted | SentenceWritten) else self._view.progress
+        show(transcript.of_event(event))
+
+    def _finish(self, result: Report | BaseException | None) -> None:
+        with self._lock:
+            if self.outcome.done():
+                return
+            if isinstance(result, BaseException):
+                self.outcome.set_exception(result)
+            else:
+                self.outcome.set_result(result)

@@ -1,0 +1,44 @@
+"""Styled text that any view can draw. Outside text enters through line(), which disarms it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from researcher.plain import one_line
+
+Style = Literal["plain", "strong", "faint", "heading", "accent", "good", "warning", "error", "quote"]
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    style: Style = "plain"
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    spans: tuple[Span, ...] = ()  # Shown with a space between them.
+    indent: int = 0
+    label: Span | None = None  # Hangs to the left of the text when that wraps.
+    wrap: bool = True  # False keeps a path or an address in one piece, so that it can be copied.
+
+
+BLANK = Line()
+
+
+def line(*parts: Span | str, indent: int = 0, label: Span | None = None, wrap: bool = True) -> Line:
+    spans = (Span(part) if isinstance(part, str) else part for part in parts)
+    cleaned = (Span(one_line(span.text), span.style, span.link) for span in spans)
+    return Line(tuple(span for span in cleaned if span.text), indent, label, wrap)
+
+
+def faint(text: str) -> Span:
+    return Span(text, "faint")
+
+
+def warning(text: str) -> list[Line]:
+    return [line(Span(part, "warning"), label=Span("!", "warning")) for part in text.splitlines()]
+
+
+def error(text: str) -> list[Line]:
+    return [line(Span(part, "error")) for part in text.splitlines()]

@@ -1,0 +1,180 @@
+"""Events, statuses and reports, put into words."""
+
+from collections.abc import Sequence
+
+from researcher import events
+from researcher.records import Citation, Focus, Report, SectionKind, Sentence, Source, Status
+from researcher.report import wording
+from researcher.report.links import is_file, place, safe_href
+from researcher.report.wording import counted, duration
+from researcher.ui.keys import KEYS
+from researcher.ui.lines import BLANK, Line, Span, Style, faint, line, warning
+
+MODE_NAMES = {
+    "new": "Ready",
+    "researching": "Researching",
+    "paused": "Paused",
+    "reporting": "Writing the report",
+    "answering": "Answering",
+    "ready": "Q&A",
+}
+_TITLE_LENGTH = 90
+
+
+def of_event(event: events.Event) -> list[Line]:
+    match event:
+        case events.RoundPlanned():
+            return [*_heading(f"Round {event.round}"), *map(_focus, event.focuses)]
+        case events.FocusStarted(focus=focus):
+            name = f"Focus {focus.number}:" if focus.round else "The question itself:"
+            return [BLANK, line(Span(focus.text, "strong"), label=Span(name, "accent"))]
+        case events.Searched():
+            return [line(event.query, faint(f"({counted(event.hits, 'hit')})"), indent=2, label=faint("search "))]
+        case events.PageStored():
+            title = event.title if len(event.title) <= _TITLE_LENGTH else event.title[:_TITLE_LENGTH] + "…"
+            return [line(_place(event.url, "accent"), title, indent=2, label=Span("read   ", "good"))]
+        case events.PageSkipped():
+            return [line(_place(event.url, "faint"), faint(f"({event.reason})"), indent=2, label=faint("skipped"))]
+        case events.Notice():
+            return warning(event.text)
+        case events.Assessed():
+            return _assessment(event)
+        case events.SectionStarted():
+            return _section_start(event.heading, event.kind)
+        case events.SentenceWritten():
+            return [_sentence(event.sentence)]
+        case events.AgentStep():
+            return [
+                line(Span(f"{event.tool}:", "accent"), event.argument, indent=2, label=faint(f"step {event.number}"))
+            ]
+
+
+def of_sections(report: Report) -> list[Line]:
+    """What the events of a report showed while it was written."""
+    lines: list[Line] = []
+    for section in report.sections:
+        lines += [*_section_start(section.heading, section.kind), *map(_sentence, section.sentences)]
+    return lines
+
+
+def of_ending(report: Report, *, with_quotes: bool) -> list[Line]:
+    """What follows the streamed sections: gaps, sources and caveats."""
+    lines = [] if report.sections else [BLANK, line(wording.NOTHING_FOUND)]
+    if report.not_found:
+        lines += [*_heading("Not found"), *map(_bullet, report.not_found)]
+    if report.sources:
+        lines += _heading("Sources")
+    quotes = wording.quotes_of(report) if with_quotes else {}
+    for source in report.sources:
+        lines += _source(source, quotes.get(source.number, ()))
+    caveats = [caveat for note in report.notes for caveat in warning(note)]
+    if report.dropped:
+        caveats.append(line(faint(wording.dropped(report))))
+    return [*lines, BLANK, *caveats] if caveats else lines
+
+
+def of_saved(report: Report) -> list[Line]:
+    paths = (("Report: ", report.folder / "report.md"), ("Browser:", report.folder / "report.html"))
+    return [
+        BLANK,
+        *(
+            line(Span(str(path), link=path.absolute().as_uri()), label=Span(name, "good"), wrap=False)
+            for name, path in paths
+        ),
+    ]
+
+
+def of_status(status: Status, model: str) -> list[Line]:
+    usage = status.usage
+    tokens = f"{usage.prompt_tokens:,} tokens read, {usage.output_tokens:,} written"
+    rows = [
+        ("Question", status.question),
+        ("State", f"{status.phase}, round {status.round}, {duration(usage.seconds)}"),
+        ("Found", f"{counted(usage.pages, 'page')} from {counted(usage.searches, 'search', 'searches')}"),
+        ("Model", f"{model}, {counted(usage.model_calls, 'call')}, {tokens}"),
+        *(("Waiting", f"{wait.what} ({duration(wait.seconds)})") for wait in status.waits),
+    ]
+    return [
+        *_heading("Status"),
+        *(line(text, indent=2, label=faint(f"{name:8}")) for name, text in rows),
+        line(str(status.folder), indent=2, label=faint("Folder  "), wrap=False),
+    ]
+
+
+def of_focuses(status: Status) -> list[Line]:
+    nothing = line(faint("none"), indent=2)
+    return [
+        *_heading("Current focus"),
+        _focus(status.current) if status.current else nothing,
+        line(Span("Queued", "heading")),
+        *([_focus(focus) for focus in status.queued] or [nothing]),
+    ]
+
+
+def of_keys() -> list[Line]:
+    width = max(len(key) for key, _ in KEYS) + 1
+    return [*_heading("Keys"), *(line(use, indent=2, label=Span(key.ljust(width), "accent")) for key, use in KEYS)]
+
+
+def progress(status: Status) -> str:
+    """One line for a toolbar: how far the run is, and what it has waited for longest."""
+    parts = [f"round {status.round}"] if status.round else []
+    parts.append(counted(status.usage.pages, "page"))
+    if status.waits:
+        parts.append(f"waiting {duration(status.waits[0].seconds)} for {status.waits[0].what}")
+    return " · ".join(parts)
+
+
+def _heading(text: str) -> list[Line]:
+    return [BLANK, line(Span(text, "heading"))]
+
+
+def _bullet(text: str) -> Line:
+    return line(text, indent=2, label=faint("-"))
+
+
+def _place(url: str, style: Style) -> Span:
+    return Span(place(url), style, safe_href(url))
+
+
+def _focus(focus: Focus) -> Line:
+    return line(focus.text, faint(f"(priority {focus.priority})"), indent=2, label=Span(f"{focus.number}.", "accent"))
+
+
+def _section_start(heading: str, kind: SectionKind) -> list[Line]:
+    lines = _heading(heading) if heading else [BLANK]
+    return [*lines, *warning(wording.UNSOURCED)] if kind == "unsourced" else lines
+
+
+def _sentence(sentence: Sentence) -> Line:
+    cited = wording.by_source([sentence])
+    marks = (Span(f"[{number}]", "accent", safe_href(citations[0].link)) for number, citations in cited.items())
+    return line(sentence.text, *marks, indent=2)
+
+
+def _assessment(event: events.Assessed) -> list[Line]:
+    lines = [*_heading("Paused"), line(Span(event.verdict, "good" if event.answered else "warning"), indent=2)]
+    for sentence in event.sentences:  # No list of sources follows, so each is named in place.
+        links = {place(citation.link): citation.link for citation in sentence.citations}
+        lines.append(
+            line(
+                sentence.text, *(Span(f"[{name}]", "accent", safe_href(link)) for name, link in links.items()), indent=2
+            )
+        )
+    if event.gaps:
+        lines += [line(Span("Still open", "heading")), *map(_bullet, event.gaps)]
+    return [*lines, BLANK, line(Span("Type c to continue, or q to finish and write the report.", "strong"))]
+
+
+def _source(source: Source, citations: Sequence[Citation]) -> list[Line]:
+    mark = f"[{source.number}]"
+    indent = len(mark) + 3
+    address = place(source.url) if is_file(source.url) else source.url
+    lines = [
+        line(source.title, faint(source.published or ""), indent=2, label=Span(mark, "accent")),
+        line(Span(address, "faint", safe_href(source.url)), indent=indent, wrap=False),
+    ]
+    for citation in citations:
+        page = f"(page {citation.page})" if citation.page else ""
+        lines.append(line(Span(f"“{citation.quote}”", "quote", safe_href(citation.link)), faint(page), indent=indent))
+    return lines

@@ -1,0 +1,38 @@
+"""Lines and reports as HTML for the page."""
+
+from functools import lru_cache
+from html import escape
+
+from researcher.plain import one_line
+from researcher.records import Report, Status
+from researcher.report.html import to_html
+from researcher.report.links import is_file
+from researcher.ui import transcript
+from researcher.ui.controller import Mode
+from researcher.ui.lines import Line, Span
+
+
+def line_html(line: Line) -> str:
+    label = f'<span class="label">{_span(line.label)}</span>' if line.label else ""
+    text = " ".join(map(_span, line.spans))
+    return f'<div class="line" style="margin-left: {line.indent}ch">{label}<span dir="auto">{text}</span></div>'
+
+
+def state_html(mode: Mode, status: Status | None) -> str:
+    progress = f" · {escape(one_line(transcript.progress(status)))}" if status else ""
+    return f"<b>{escape(transcript.MODE_NAMES[mode])}</b>{progress}"
+
+
+@lru_cache(maxsize=1)
+def report_html(report: Report | None) -> str:
+    if report is None:
+        return '<p class="empty">The report appears here when research stops.</p>'
+    sandbox = "allow-popups allow-popups-to-escape-sandbox"  # Links open, and nothing runs.
+    return f'<iframe title="Report" sandbox="{sandbox}" srcdoc="{escape(to_html(report))}"></iframe>'
+
+
+def _span(span: Span) -> str:
+    attributes = f'class="is-{span.style}"'
+    if span.link and not is_file(span.link):  # Browsers refuse to open a file from a served page.
+        return f'<a {attributes} href="{escape(span.link)}" target="_blank" rel="noreferrer">{escape(span.text)}</a>'
+    return f"<span {attributes}>{escape(span.text)}</span>"
