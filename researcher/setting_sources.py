@@ -75,7 +75,7 @@ def named_layer(values: Mapping[str, Any], known: Collection[str], place: str = 
         setting = name.lower().replace("-", "_")
         if setting not in known:
             raise _unknown(given, _nearest(setting.removeprefix(_PREFIX.lower()), known, 0))
-        if value is not None:
+        if value is not None and not (place and value == ""):  # In a file, a blank leaves it unset.
             layer[setting] = given
     return layer
 

@@ -95,7 +95,7 @@ class Settings(BaseModel):
     fallback: bool = True
     duckduckgo_url: Address | None = None
     searxng_url: Address | None = None
-    tavily_url: Address = "https://api.tavily.com/search"
+    tavily_url: Address | None = None
     wikipedia_url: str | None = None
     search_interval: float | None = Field(default=None, ge=0)
     network_wait: float = Field(default=120, ge=0)

@@ -13,6 +13,7 @@ from researcher.plain import one_line
 Progress = Callable[[str, int, int], None]
 
 _MODEL_FILES = ("*.safetensors", "*.json", "tokenizer.model", "chat_template.jinja")
+_SMALLEST_MODEL_BYTES = 10**7
 
 
 def pull(api: OllamaApi, model: str, progress: Progress) -> None:
@@ -67,16 +68,21 @@ def import_from_hub(api: OllamaApi, model: str, progress: Progress) -> None:
 
 def _download(repository: str, progress: Progress) -> Path:
     from huggingface_hub import errors, snapshot_download
-    from tqdm import tqdm
+    from huggingface_hub.utils import httpx
+    from tqdm.auto import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
+        """The library reports progress only to a tqdm."""
+
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False, leave=False)
+            super().__init__(*args, **options)
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            if self.unit == "B" and self.total:
-                progress(f"Downloading {repository}", int(self.n), int(self.total))
+            # The total grows as files are found, and a blank message closes the bar, maybe much later.
+            if msg is None and self.unit == "B" and (self.total or 0) > _SMALLEST_MODEL_BYTES:
+                progress(f"Downloading {repository}", int(self.n), int(self.total or 0))
 
     try:
         folder = snapshot_download(repository, allow_patterns=[*_MODEL_FILES], ignore_patterns=["*/*"], tqdm_class=Bar)
@@ -86,7 +92,7 @@ def _download(repository: str, progress: Progress) -> Path:
         raise ModelError(f"{repository} is gated. Accept its terms on huggingface.co and set HF_TOKEN.") from None
     except errors.RepositoryNotFoundError:
         raise ModelError(f"Hugging Face has no public model {repository}. Check its name, or set HF_TOKEN.") from None
-    except OSError as error:
+    except (OSError, httpx.HTTPError) as error:
         raise ModelError(
             f"{repository} could not be downloaded ({one_line(str(error))[:200]}). "
             "Check its name, the network and the disk."

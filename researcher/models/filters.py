@@ -107,7 +107,7 @@ class LoopFilter:
         return released
 
     def flush(self) -> str:
-        return "" if self._repeats >= 2 else self._held
+        return "" if self._repeats >= 2 and len(self._held) >= _LOOP_CHARACTERS / 4 else self._held
 
 
 def ends_in_loop(text: str, longest_unit: int) -> bool:

@@ -37,6 +37,7 @@ Text = Generator[str, None, None]
 RETRY_WAITS: tuple[float, ...] = (1, 3, 8)
 _TEMPLATE_TOKENS = 48
 _THINKING_TOKENS = 2_048
+_TOKENS_FOR_A_WORD = 16
 _REST_AFTER_HANG = 60
 _LOOP = "The model began to repeat itself."
 
@@ -208,7 +209,8 @@ class Model:
         if not cut:
             yield thoughts.flush()
             return
-        if not allowance and (thought or thoughts.saw_thought or self._starts_in_thought or not answered):
+        thought_unseen = not answered and limit >= _TOKENS_FOR_A_WORD  # Some servers send no thoughts.
+        if not allowance and (thought or thoughts.saw_thought or thought_unseen):
             self._thinking_tokens = min(_THINKING_TOKENS, self.context // 4)
             if not answered:
                 raise _ThoughtTooLong

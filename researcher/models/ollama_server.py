@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -14,9 +15,11 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from researcher.addresses import is_this_machine
 from researcher.errors import ModelError
 from researcher.models.base import ServerFault
 from researcher.models.ollama_api import OllamaApi
+from researcher.models.transport import QUICK_TIMEOUT
 from researcher.plain import one_line
 from researcher.settings import data_folder
 
@@ -54,7 +57,19 @@ def install() -> Path:
     raise ModelError(f"conda-forge's Ollama package has no program for this machine. {_BY_HAND}")
 
 
-def answers(api: OllamaApi) -> bool:
+def is_startable(base_url: str) -> bool:
+    """Whether the address is one of this machine's, with nothing listening on it."""
+    address = urlsplit(base_url)
+    if not is_this_machine(base_url) or address.scheme != "http" or address.path:
+        return False
+    try:
+        socket.create_connection((address.hostname, address.port or 80), QUICK_TIMEOUT).close()
+    except OSError:
+        return True
+    return False
+
+
+def _answers(api: OllamaApi) -> bool:
     try:
         api.version()
     except ServerFault:
@@ -89,7 +104,7 @@ def serving(program: Path, api: OllamaApi, *, cloud: bool) -> Iterator[None]:
         raise ModelError(f"Ollama could not be started ({error}). Run `ollama serve` yourself.") from None
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while not answers(api):
+        while not _answers(api):
             if supervisor.poll() is not None or time.monotonic() > deadline:
                 last = one_line(log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2])
                 raise ModelError(f"Ollama did not start at {api.base_url} ({last[:200]}). Its log is {log}.")

@@ -9,6 +9,7 @@ import httpx
 from researcher.addresses import host_name, is_own_network
 from researcher.errors import ModelError
 from researcher.models.base import Finish, Piece, Prompt, PromptTooLong
+from researcher.models.ollama_api import local_name
 from researcher.models.transport import QUICK_TIMEOUT, client_options, network_faults, refusal
 from researcher.plain import one_line
 from researcher.settings import OPENAI_HOST, Settings
@@ -119,7 +120,7 @@ class OpenAIBackend:
     def _find_model(self) -> dict[str, Any]:
         if host_name(self._url) == OPENAI_HOST and not self._key:
             raise ModelError("Give your own server's address with --base-url, or set OPENAI_API_KEY to use OpenAI.")
-        wanted = self._settings.model
+        wanted = local_name(self._settings.model)
         response = self._client.get(f"{self._url}/models", timeout=QUICK_TIMEOUT)
         if response.status_code == 404 and wanted:  # Not every server lists its models.
             return {"id": wanted}

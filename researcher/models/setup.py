@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, Protocol
-from urllib.parse import urlsplit
 
-from researcher.addresses import host_name, is_own_network, is_this_machine
+from researcher.addresses import host_name, is_own_network
 from researcher.errors import ModelError
 from researcher.models import downloads, ollama_server
 from researcher.models.ollama_api import OllamaApi, is_cloud_name, local_name
@@ -31,7 +30,7 @@ def prepared(settings: Settings, dialogue: Dialogue) -> Iterator[Settings]:
         shown: dict[str, Any] = {}
         if settings.provider == "ollama":
             api = stack.enter_context(closing(OllamaApi(settings.base_url)))
-            if can_start_at(settings.base_url) and not ollama_server.answers(api):
+            if ollama_server.is_startable(settings.base_url):
                 stack.enter_context(_own_server(api, settings, dialogue))
             api.version()
             if api.show(local_name(settings.model)) is None:
@@ -42,11 +41,6 @@ def prepared(settings: Settings, dialogue: Dialogue) -> Iterator[Settings]:
             if not dialogue.confirm(f"Send them to {host}?"):
                 raise ModelError(f"Nothing was sent to {host}. Choose a local model, or accept with --yes.")
         yield settings
-
-
-def can_start_at(base_url: str) -> bool:
-    address = urlsplit(base_url)
-    return is_this_machine(base_url) and address.scheme == "http" and not address.path
 
 
 def cloud_host(settings: Settings, shown: dict[str, Any]) -> str | None:

@@ -97,7 +97,7 @@ def abortable(
             if item is None:
                 return
             if isinstance(item, Exception):
-                raise item
+                raise Interrupted() if stopped() else item
             yield item
             since, timeout = time.monotonic(), min(timeout, _SILENCE_WITHIN_REPLY)
         raise Interrupted
@@ -110,7 +110,8 @@ class _Reader(threading.Thread, Generic[T]):
         super().__init__(name="model-request", daemon=True)
         self.items: queue.SimpleQueue[T | Exception | None] = queue.SimpleQueue()
         self._request = request
-        self._socket: socket.socket | None = None
+        self._sockets: list[socket.socket] = []
+        self._lock = threading.Lock()
         self._aborted = False
 
     def run(self) -> None:
@@ -122,16 +123,19 @@ class _Reader(threading.Thread, Generic[T]):
         self.items.put(None)
 
     def trace(self, event: str, info: dict[str, Any]) -> None:
-        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
-            self._socket = info["return_value"].get_extra_info("socket")
+        if event.endswith("connect_tcp.complete"):
+            with self._lock:
+                # A duplicate stays usable after TLS wraps the original, or the client closes it.
+                self._sockets.append(info["return_value"].get_extra_info("socket").dup())
             if self._aborted:
                 self.abort()
 
     def abort(self) -> None:
-        self._aborted = True
-        if self._socket:
-            with suppress(OSError):  # Closed already.
-                self._socket.shutdown(socket.SHUT_RDWR)
+        with self._lock:
+            self._aborted = True
+            while self._sockets:
+                with self._sockets.pop() as connection, suppress(OSError):  # The server may have hung up first.
+                    connection.shutdown(socket.SHUT_RDWR)
 
 
 def _watch_socket(request: httpx.Request) -> None:

@@ -1,0 +1,129 @@
+"""Check what a run needs, and say how to mend each failure. Downloads nothing and generates nothing."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from researcher.errors import ModelError
+from researcher.models import ollama_server
+from researcher.models.context_size import spills_to_cpu
+from researcher.models.model import connect
+from researcher.models.ollama_api import OllamaApi, local_name
+from researcher.models.setup import cloud_host
+from researcher.plain import one_line
+from researcher.search_config import search_config
+from researcher.settings import Settings
+from scraper.documents import list_documents
+from scraper.errors import SearchError
+from scraper.search import Searcher
+
+_PROBE_QUERY = "world population"
+_MIN_CONTEXT = 2_048
+_MIN_FREE_BYTES = 50 * 10**6
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    remedy: str = ""
+
+
+def diagnose(settings: Settings) -> Iterator[Check]:
+    yield from _check_ollama(settings) if settings.provider == "ollama" else _check_model(settings, None)
+    for engine in settings.search:
+        yield _check_engine(settings, engine)
+    if settings.docs:
+        yield _check_documents(settings.docs)
+    yield _check_reports_folder(settings.reports_dir)
+
+
+def _check_ollama(settings: Settings) -> Iterator[Check]:
+    with closing(OllamaApi(settings.base_url)) as api, ExitStack() as stack:
+        note = ""
+        try:
+            if ollama_server.is_startable(settings.base_url):
+                program = ollama_server.find_program()
+                if program is None:
+                    raise ModelError(
+                        f"No model server answers at {settings.base_url}, and Ollama is not installed. "
+                        "Start research to be offered a private copy, or correct --base-url."
+                    )
+                stack.enter_context(ollama_server.serving(program, api, cloud=False))
+                note = ", started when needed"
+            yield Check("server", True, f"Ollama {one_line(api.version())} at {settings.base_url}{note}")
+        except ModelError as error:
+            yield _failed("server", error)
+            yield from (_unchecked(name, "server") for name in ("model", "context"))
+            return
+        yield from _check_model(settings, api)
+
+
+def _check_model(settings: Settings, api: OllamaApi | None) -> Iterator[Check]:
+    notes: list[str] = []
+    try:
+        with closing(connect(settings, notify=notes.append, on_call=lambda *_: None)) as model:
+            shown = api.show(local_name(settings.model)) if api else None
+            loaded = api.loaded(local_name(settings.model)) if api else {}
+    except ModelError as error:
+        name = "model" if api else "server and model"
+        yield _failed(name, error)
+        yield _unchecked("context", name)
+        return
+    if api is None:
+        yield Check("server", True, f"OpenAI-compatible, at {settings.base_url}")
+    host = cloud_host(settings, shown or {})
+    yield Check("model", True, one_line(model.name) + (f", which sends prompts to {host}" if host else ""))
+    if spills_to_cpu(loaded):
+        notes.append("The model does not all fit the GPU; a lower --context would be faster.")
+    detail = " ".join([f"{model.context:,} tokens.", *notes])
+    if model.context < _MIN_CONTEXT:
+        yield Check("context", False, detail, f"Use --context {_MIN_CONTEXT} or more, and a model that allows it.")
+    else:
+        yield Check("context", True, detail)
+
+
+def _check_engine(settings: Settings, engine: str) -> Check:
+    name = f"search ({engine})"
+    alone = replace(search_config(settings), engines=(engine,), fallback=False, sites=(), exclude_sites=())
+    try:
+        with closing(Searcher(alone, lambda _: None)) as searcher:
+            hits = searcher.search(_PROBE_QUERY)
+    except SearchError as error:
+        return _failed(name, error, "Check the network and try again, or choose another engine with --search.")
+    return Check(name, True, f'{len(hits)} results for "{_PROBE_QUERY}"')
+
+
+def _check_documents(folder: Path) -> Check:
+    if count := len(list_documents(folder)) if folder.is_dir() else 0:
+        return Check("documents", True, f"{count} in {folder}")
+    return Check("documents", False, f"None in {folder}.", "Give --docs a folder of txt, md, html, pdf or docx files.")
+
+
+def _check_reports_folder(folder: Path) -> Check:
+    name, remedy = "reports folder", "Choose another with --reports-dir."
+    folder = folder.absolute()
+    try:
+        existing = next((path for path in (folder, *folder.parents) if path.exists()), folder)
+        tempfile.TemporaryFile(dir=existing).close()
+        free = shutil.disk_usage(existing).free
+    except OSError as error:
+        return Check(name, False, f"{folder} can't be written: {error.strerror}.", remedy)
+    if free < _MIN_FREE_BYTES:
+        return Check(name, False, f"The disk of {folder} has only {free // 10**6} MB free.", f"Free some. {remedy}")
+    return Check(name, True, str(folder))
+
+
+def _failed(name: str, error: Exception, remedy: str = "") -> Check:
+    """An error's last sentence, if it has several, is its remedy."""
+    *cause, last = re.split(r"(?<=\.) (?=[A-Z])", one_line(str(error)))
+    return Check(name, False, " ".join(cause), last) if cause else Check(name, False, last, remedy)
+
+
+def _unchecked(name: str, needed: str) -> Check:
+    return Check(name, False, "Not checked.", f"Mend the {needed} first.")

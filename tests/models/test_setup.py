@@ -1,0 +1,183 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from researcher.errors import ModelError
+from researcher.models import ollama_server
+from researcher.models.setup import cloud_host, prepared
+from researcher.settings import Settings
+from tests.support.model_server import ScriptedModelServer
+from tests.support.real_ollama import free_port
+
+ROOT = Path(__file__).parents[2]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs scripts as programs, and signals")
+SERVE = """
+import os, time
+from tests.support.model_server import ScriptedModelServer
+assert os.environ["OLLAMA_NO_CLOUD"] == "1"
+ScriptedModelServer(port=int(os.environ["OLLAMA_HOST"].split(":")[1])).start()
+time.sleep(60)
+"""
+OWNER = """
+import signal, sys, time
+from researcher.models.setup import prepared
+from researcher.settings import Settings
+from tests.support.real_ollama import Agreeable
+signal.signal(signal.SIGINT, lambda *_: print("interrupted", flush=True))
+with prepared(Settings(base_url=sys.argv[1], model="scripted"), Agreeable()):
+    print("ready", flush=True)
+    time.sleep(60)
+"""
+
+
+class User:
+    def __init__(self, agrees, picks=None):
+        self.agrees, self.picks = agrees, picks
+        self.heard, self.options, self.steps = [], None, []
+
+    def say(self, text):
+        self.heard.append(text)
+
+    def confirm(self, question):
+        self.heard.append(question)
+        return self.agrees
+
+    def choose(self, question, options):
+        self.options = options
+        return self.picks
+
+    def progress(self, label, done, total):
+        self.steps.append((done, total))
+
+
+@pytest.fixture
+def server():
+    with ScriptedModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def install_program(tmp_path, monkeypatch):
+    def install(source):
+        program = tmp_path / "ollama"
+        program.write_text(f"#!{sys.executable}\n{source}")
+        program.chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+    return install
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def prepare(base_url, model, user):
+    with prepared(Settings(base_url=base_url, model=model), user) as settings:
+        return settings.model
+
+
+def test_a_running_server_is_used_silently_and_left_running(server):
+    user = User(agrees=False)
+    assert prepare(server.url, "scripted", user) == "scripted"
+    assert user.heard == [] and listening(server.port)
+
+
+def test_a_missing_model_is_pulled_with_progress(server):
+    server.pullable.add("phi3")
+    user = User(agrees=True)
+    assert prepare(server.url, "phi3", user) == "phi3"
+    assert user.steps == [(0, 1000), (500, 1000), (1000, 1000)]
+
+
+def test_a_name_that_the_library_lacks_gets_a_remedy(server):
+    with pytest.raises(ModelError, match="Check its name"):
+        prepare(server.url, "phy3", User(agrees=True))
+
+
+def test_an_installed_chat_model_can_be_chosen_instead(server):
+    server.models |= {"embedder": {"capabilities": ["embedding"]}, "stub": {"remote_host": "https://ollama.com"}}
+    user = User(agrees=False, picks=0)
+    assert prepare(server.url, "phi3", user) == "scripted"
+    assert user.options == ["scripted"]
+    with pytest.raises(ModelError, match=r"--yes.*scripted"):
+        prepare(server.url, "phi3", User(agrees=False))
+
+
+def test_a_model_imported_before_is_reused(server):
+    server.models["hf/owner--tiny"] = {}
+    assert prepare(server.url, "hf:Owner/Tiny", User(agrees=False)) == "hf:Owner/Tiny"
+
+
+def test_a_malformed_hub_name_gets_a_remedy(server):
+    with pytest.raises(ModelError, match="hf:OWNER/NAME"):
+        prepare(server.url, "hf:a/b/c", User(agrees=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("big:120b-CLOUD", {}), ("stub", {"remote_host": "https://ollama.com:443"})]
+)
+def test_a_cloud_model_needs_consent(server, name, shown):
+    server.models[name] = shown
+    with pytest.raises(ModelError, match=r"Nothing was sent to ollama\.com"):
+        prepare(server.url, name, User(agrees=False))
+    assert prepare(server.url, name, User(agrees=True)) == name
+
+
+@pytest.mark.parametrize(
+    ("url", "host"), [("https://llm.example", "llm.example"), ("192.168.1.5:8080", None), ("box.local", None)]
+)
+def test_only_a_server_outside_the_users_network_counts_as_cloud(url, host):
+    assert cloud_host(Settings(provider="openai", base_url=url), {}) == host
+
+
+def test_nothing_is_installed_without_consent(monkeypatch):
+    monkeypatch.setattr(ollama_server, "find_program", lambda: None)
+    user = User(agrees=False)
+    with pytest.raises(ModelError, match="Add --yes"):
+        prepare(f"127.0.0.1:{free_port()}", "scripted", user)
+    assert "conda-forge" in user.heard[0]
+
+
+@posix_only
+def test_a_stopped_server_is_started_and_stopped_again(install_program):
+    install_program(SERVE)
+    port = free_port()
+    with prepared(Settings(base_url=f"127.0.0.1:{port}", model="scripted"), User(agrees=False)):
+        assert listening(port)
+    assert not listening(port)
+
+
+@posix_only
+def test_a_server_that_cannot_start_says_why(install_program):
+    install_program("raise SystemExit('Error: no room for models')")
+    with pytest.raises(ModelError, match="no room for models"):
+        prepare(f"127.0.0.1:{free_port()}", "scripted", User(agrees=False))
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_the_server_outlives_ctrl_c_but_not_its_owner(install_program, ending):
+    install_program(SERVE)
+    port = free_port()
+    command = [sys.executable, "-c", OWNER, f"127.0.0.1:{port}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as owner:
+        try:
+            assert "ready\n" in owner.stdout
+            os.killpg(owner.pid, signal.SIGINT)
+            assert "interrupted\n" in owner.stdout
+            time.sleep(0.3)
+            assert listening(port)
+        finally:
+            owner.send_signal(getattr(signal, ending))
+    deadline = time.monotonic() + 20
+    while listening(port) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not listening(port)
