@@ -68,7 +68,7 @@ def import_from_hub(api: OllamaApi, model: str, progress: Progress) -> None:
 
 def _download(repository: str, progress: Progress) -> Path:
     from huggingface_hub import errors, snapshot_download
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
     from tqdm.auto import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
