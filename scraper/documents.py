@@ -16,13 +16,14 @@ _UNREADABLE = {".doc", ".rtf", ".odt", ".pages", ".epub", ".mht", ".mhtml", ".pp
 def list_documents(folder: Path) -> list[Path]:
     """The documents in a folder and below it, and the folders that can't be opened."""
     found = []
-    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
         # A browser saves a page's pictures, scripts and frames in "<name>_files".
         saved_parts = {Path(name).stem + "_files" for name in names if name.lower().endswith((".html", ".htm"))}
         folders[:] = [name for name in folders if not name.startswith(".") and name not in saved_parts]
         paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
         found += [path for path in paths if path.suffix.lower() in _READABLE | _UNREADABLE]
-    return sorted(found)
+    return sorted(found + [Path(error.filename) for error in errors])
 
 
 class DocumentReader:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from bs4 import BeautifulSoup, Tag
 from lxml import etree
-from lxml.html import HtmlElement
 
 from scraper.text import one_line
 
@@ -15,6 +14,9 @@ _BLOCKS = {
     "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
 _HEADING = re.compile(r"h\d")
+# Markdown that a site failed to render.
+_UNRENDERED_LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\((?:https?://|/|#)[^()]{0,1000}\)")
+_RULE = re.compile(r"={5,}|-{5,}")
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,14 @@ class Block:
     is_heading: bool
 
 
-def blocks_of(element: HtmlElement) -> list[Block]:
+def blocks_of(element: etree._Element) -> list[Block]:
     soup = BeautifulSoup(etree.tostring(element, encoding="unicode", method="html"), "lxml")
     collector = _Collector()
     collector.visit(soup.body or soup, frozenset())
     return collector.blocks
 
 
-def text_of(element: HtmlElement) -> str:
+def text_of(element: etree._Element) -> str:
     return "\n".join(block.text for block in blocks_of(element))
 
 
@@ -63,6 +65,9 @@ class _Collector:
             self._linked += len(last.strip())
 
     def _end_block(self, within: frozenset[str]) -> None:
-        if self._pieces and (text := one_line("".join(self._pieces))):
-            self.blocks.append(Block(text, self._linked, any(map(_HEADING.fullmatch, within))))
+        text = "".join(self._pieces)
+        linked = self._linked + sum(map(len, _UNRENDERED_LINK.findall(text)))
+        text = one_line(_RULE.sub("", _UNRENDERED_LINK.sub(r"\1", text)))
+        if text.strip("*•|·"):
+            self.blocks.append(Block(text, linked, any(map(_HEADING.fullmatch, within))))
         self._pieces, self._linked = [], 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from w3lib.encoding import html_to_unicode
+from frostwork.encoding import decode, detect_encoding
 
 from scraper import limits
 from scraper.errors import PageError
@@ -50,7 +50,8 @@ def _read(data: bytes, url: str, content_type: str, suffix: str) -> Page:
         raise PageError("an old or password-protected Office file; save it as a plain docx")
     if len(data) > limits.MAX_MARKUP_BYTES:
         raise PageError(limits.larger_than(limits.MAX_MARKUP_BYTES) + " for HTML and text")
-    _, text = html_to_unicode(content_type, data)
+    charset = content_type.partition("charset=")[2].partition(";")[0].strip("\"' ")
+    text = decode(data, detect_encoding(data, charset or None)).lstrip("\ufeff")
     opening = text[:4096]
     if len(_BINARY.findall(opening)) > max(len(opening) / 20, 2) or content_type.startswith(("audio/", "video/")):
         raise PageError("not HTML, PDF, docx or readable text")
@@ -59,9 +60,9 @@ def _read(data: bytes, url: str, content_type: str, suffix: str) -> Page:
     if "markdown" in content_type or (suffix in (".md", ".markdown") and "html" not in content_type):
         return read_markdown(text, url)
     if "html" in content_type or suffix in (".html", ".htm", ".xhtml"):
-        is_markup = re.search(r"<[A-Za-z]", text)
+        is_markup = bool(re.search(r"<[A-Za-z]", text))
     else:
-        is_markup = opening.lstrip().startswith("<") and (_HTML_TAG.search(opening) or "<?xml" in opening)
+        is_markup = opening.lstrip().startswith("<") and (bool(_HTML_TAG.search(opening)) or "<?xml" in opening)
     if is_markup:
         return read_html(text, url)
     if suffix in (".pdf", ".docx") and url.startswith("file:"):

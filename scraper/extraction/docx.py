@@ -15,7 +15,7 @@ from scraper.extraction.markup import parse, tidy
 from scraper.records import Page
 
 _NEW_PAGE = "\ue00c"  # Stands in for a form feed, which HTML takes for a space.
-_WRAPPERS = {"p": "p", "tbl": "table", "tr": "tr"}
+_WRAPPERS = {"tbl": "table", "tr": "tr"}
 _CHARACTERS = {"tab": " ", "cr": "<br>", "noBreakHyphen": "-"}
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr"}
 
@@ -79,8 +79,8 @@ class _Converter:
         inner = "".join(map(self.html, element.iterchildren(etree.Element)))
         if name == "tc":
             return _cell(element, inner)
-        tag = _run_tag(element) if name == "r" else _WRAPPERS.get(name)
-        return f"<{tag}>{inner}</{tag}>" if tag and _NEW_PAGE not in inner or name in _WRAPPERS else inner
+        tag = _run_tag(element) if name == "r" and _NEW_PAGE not in inner else _WRAPPERS.get(name)
+        return f"<{tag}>{inner}</{tag}>" if tag else inner
 
     def _paragraph(self, element: etree._Element) -> str:
         starts_page = _is_on(element.find("{*}pPr/{*}pageBreakBefore")) and element.getprevious() is not None
@@ -102,7 +102,7 @@ class _Converter:
 
 
 def _cell(element: etree._Element, inner: str) -> str:
-    row = element.getparent()
+    row = next(element.iterancestors())
     first_row = next(row.itersiblings("{*}tr", preceding=True), None) is None
     is_heading = _is_on(row.find("{*}trPr/{*}tblHeader")) or (first_row and len(row.findall("{*}tc")) > 2)
     tag = "th" if is_heading else "td"

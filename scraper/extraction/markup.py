@@ -24,7 +24,7 @@ _HIDING_STYLE = re.compile(
 _HIDING_LEAF_STYLE = re.compile(r"(?:^|;)\s*(?:font-size|opacity)\s*:\s*0(?:\.0+)?[a-z%]*\s*(?:;|!|$)", re.IGNORECASE)
 _SIMPLE_SELECTOR = re.compile(r"[.#][\w-]+")
 _HIDING_CLASSES = {".sr-only", ".visually-hidden", ".screen-reader-text", ".mw-editsection"}
-_NOTE_LINKS = "//a[starts-with(@href, '#') or @role='doc-noteref'][string-length(normalize-space()) < 8]"
+_WORD_END = re.compile(r"[\w.,;)”%]$")
 
 
 def parse(html: str) -> HtmlElement:
@@ -46,7 +46,9 @@ def parse(html: str) -> HtmlElement:
 
 def tidy(root: HtmlElement) -> None:
     _drop_hidden(root)
+    _flatten_formulas(root)
     _spell_out_raised_text(root)
+    _drop_footnote_links(root)
     label_tables(root)
 
 
@@ -91,34 +93,48 @@ def _is_revealed_by_script(element: HtmlElement) -> bool:
     return bool(element.xpath("descendant-or-self::main | self::*[.//h1 and count(.//p) > 2]"))
 
 
-def _spell_out_raised_text(root: HtmlElement) -> None:
-    for link in root.xpath(_NOTE_LINKS):
-        if re.fullmatch(r"\[\w+\]", link.text_content().strip()) or link.xpath("sup | ancestor::sup"):
+def _drop_footnote_links(root: HtmlElement) -> None:
+    for link in root.xpath("//a[contains(@href, '#')][string-length(normalize-space()) < 8]"):
+        text = link.text_content().strip()
+        touches_a_word = text.isdecimal() and _WORD_END.search(_text_before(link))
+        if touches_a_word or not text or re.fullmatch(r"\[\w+\]", text):
+            if re.fullmatch(r"[,–-]", link.tail or ""):  # The next mark follows.
+                link.tail = None
             link.drop_tree()
-    for element in list(root.iter("sup", "sub", "msup")):
-        if element.tag == "msup":
-            for exponent in element[1:2]:
-                _set_text(exponent, superscript(exponent.text_content(), element[0].text_content().strip()))
-            continue
+
+
+def _flatten_formulas(root: HtmlElement) -> None:
+    """trafilatura deletes MathML, and its bare text would turn a half into 12."""
+    for formula in list(root.iter("math")):
+        for pair in formula.xpath(".//*[self::msup or self::msub or self::mfrac][count(*) = 2]"):
+            if pair.tag == "mfrac":
+                pair.text, pair[0].tail, pair[1].tail = "(", ")/(", ")"
+            else:
+                pair[0].tail, pair[1].tag = None, pair.tag[1:]
+        for square_root in formula.iter("msqrt"):
+            square_root.text, square_root.tail = "√(", ")"
+        for part in formula.iter():
+            if part.tag not in ("sup", "sub"):
+                part.tag = "span"
+
+
+def _spell_out_raised_text(root: HtmlElement) -> None:
+    for element in list(root.iter("sup", "sub")):
         text, before = element.text_content(), _text_before(element)
-        if element.xpath(".//a | parent::a[not(text())]") or not text.strip(" ,;–-") and len(text) != 1:
-            _set_text(element, "")
+        if element.xpath(".//a | parent::a[not(text()) and count(*) = 1]"):
+            text = ""
         elif element.tag == "sub":
-            _set_text(element, subscript(text, before))
+            text = subscript(text, before)
         else:
-            _set_text(element, superscript(text, before) + " " * text[-1:].isspace())
-        element.tag = "raised"
+            text = superscript(text, before) + " " * text[-1:].isspace()
+        element[:], element.text, element.tag = [], text, "raised"
     etree.strip_tags(root, "raised")
 
 
 def _text_before(element: HtmlElement) -> str:
-    previous = element.getprevious()
+    previous, parent = element.getprevious(), element.getparent()
     if previous is not None:
-        return str(previous.tail or previous.text_content())[-8:]
-    parent = element.getparent()
+        return (previous.tail or previous.text_content())[-8:]
+    if parent is None:
+        return ""
     return (parent.text or "")[-8:] or (_text_before(parent) if parent.tag in ("span", "b", "i", "font") else "")
-
-
-def _set_text(element: HtmlElement, text: str) -> None:
-    element[:] = []
-    element.text = text

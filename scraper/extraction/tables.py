@@ -64,7 +64,7 @@ def _cell(element: HtmlElement) -> _Cell:
         separate.tail = " " + (separate.tail or "")
     text = one_line(element.text_content())
     bold = one_line(" ".join(element.xpath(".//b//text()|.//strong//text()")))
-    is_heading = element.tag == "th" or element.getparent().getparent().tag == "thead"
+    is_heading = element.tag == "th" or element.xpath("boolean(../parent::thead)")
     return _Cell(text, is_heading, bold == text, _span(element, "rowspan"))
 
 

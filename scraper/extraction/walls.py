@@ -9,31 +9,35 @@ from scraper.records import Page
 _MAX_WALL_CHARACTERS = 2000
 _MIN_WALL_SHARE = 0.4
 _WALLS = {
-    "a bot check": r"""
-        verif\w+\ (that\ )?you\ are\ (a\ )?human | (confirm|prove|sure|know)\ (that\ )?you('re|\ are)\ (not\ a\ (ro)?bot|(a\ )?human)
-        | are\ you\ a\ (robot|human) | checking\ (your\ browser|if\ the\ site\ connection) | ^just\ a\ moment\W*$
-        | review\ the\ security\ of\ your\ connection | unusual\ (traffic|activity)\ from\ your | ray\ id\b
-        | (complete|solve)\ the\ (captcha|security\ check) | press\ (&|and)\ hold\ to\ confirm | think\ you\ were\ a\ bot
-        | performing\ security\ verification | security\ service\ to\ protect | pardon\ our\ interruption
-        | enable\ javascript\ and\ cookies\ to\ continue | ^attention\ required | you\ have\ been\ blocked | incapsula\ incident
-        | dass\ sie\ (ein\ mensch|kein\ roboter) | que\ vous\ (êtes\ (un\ )?humain|n'êtes\ pas\ un\ robot)
-        | (что\ )?вы\ не\ робот | 请完成\w*验证 | 人机验证""",
-    "a cookie wall": r"""
-        \b(we|our\ partners|this\ (web)?site)\ (also\ )?uses?\ cookies | accept\ (all\ )?cookies | ^(accept|reject)\ all\b
-        | before\ you\ continue\ to | we\ value\ your\ privacy | (manage|change)\ (your\ )?(cookie|privacy|consent)
-        | cookies\ (must\ be|are\ not)\ enabled | (enable|allow)\ cookies | consent\ to\ (the|our)\ use\ of\ cookies
-        | wir\ (verwenden|nutzen)\ cookies | alle\ akzeptieren | nous\ utilisons\ des\ cookies | tout\ accepter
-        | мы\ используем\ (файлы\ )?cookie | 我们使用\ ?cookie""",
-    "a page that needs JavaScript": r"""
-        (please|need\ to|must)\ (enable|turn\ on)\ (javascript|js)\b | javascript\ is\ (disabled|required|not\ available)
-        | (site|app|page)\ requires\ javascript | ^loading\W*$""",
-    "a sign-in or subscription wall": r"""
-        (sign\ in|log\ in|subscribe|register)\ (now\ )?to\ (continue|keep\ reading|read|view) | already\ a\ subscriber""",
-    "an error page": r"""
-        ^(error\W*)?(40[34]\W*)?((page|file)\ not\ found|not\ found|access\ denied|forbidden)\W*$
-        | you\ don't\ have\ permission\ to\ access | page\ you\ (are\ looking\ for|requested)""",
+    "a bot check": (
+        r"verif\w+ (that )?you are (a )?human|(confirm|prove|sure|know) (that )?you('re| are) (not a|(a )?human)",
+        r"are you a (robot|human)|checking (your browser|if the site connection)|^just a moment\W*$|ray id\b",
+        r"review the security of your connection|unusual (traffic|activity) from your|think you were a bot",
+        r"(complete|solve) the (captcha|security check)|press (&|and) hold to confirm|pardon our interruption",
+        r"performing security verification|security service to protect|enable javascript and cookies to continue",
+        r"^attention required|you have been blocked|incapsula incident|dass sie (ein mensch|kein roboter)",
+        r"que vous (êtes (un )?humain|n'êtes pas un robot)|вы не робот|请完成\w*验证|人机验证",
+    ),
+    "a cookie wall": (
+        r"\b(we|our partners|this (web)?site) (also )?uses? cookies|accept (all )?cookies|^(accept|reject) all\b",
+        r"before you continue to|we value your privacy|(manage|change) (your )?(cookie|privacy|consent)",
+        r"cookies (must be|are not) enabled|(enable|allow) cookies|consent to (the|our) use of cookies",
+        r"wir (verwenden|nutzen) cookies|alle akzeptieren|nous utilisons des cookies|tout accepter",
+        r"мы используем (файлы )?cookie|我们使用 ?cookie",
+    ),
+    "a page that needs JavaScript": (
+        r"(please|need to|must) (enable|turn on) (javascript|js)\b|(site|app|page) requires javascript",
+        r"javascript is (disabled|required|not available)|^loading\W*$",
+    ),
+    "a sign-in or subscription wall": (
+        r"(sign in|log in|subscribe|register) (now )?to (continue|keep reading|read|view)|already a subscriber",
+    ),
+    "an error page": (
+        r"^(error\W*)?(40[34]\W*)?((page |file )?not found|access denied|forbidden)\W*$",
+        r"you don't have permission to access|page you (are looking for|requested)",
+    ),
 }
-_PATTERNS = {name: re.compile(pattern, re.VERBOSE) for name, pattern in _WALLS.items()}
+_PATTERNS = {name: re.compile("|".join(patterns)) for name, patterns in _WALLS.items()}
 
 
 def refuse_walls(page: Page) -> None:
