@@ -4,8 +4,8 @@ import re
 import unicodedata
 from contextlib import closing
 
-import pypdfium2
-import pypdfium2.raw as pdfium
+import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from scraper import limits
 from scraper.errors import PageError

@@ -4,8 +4,8 @@ import re
 from ctypes import c_double
 from itertools import groupby
 
-import pypdfium2
-import pypdfium2.raw as pdfium
+import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from scraper.extraction.raised_text import superscript
 

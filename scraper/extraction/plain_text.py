@@ -9,6 +9,7 @@ from scraper.extraction.markup import parse, tidy
 from scraper.extraction.metadata import iso_date, title_of
 from scraper.extraction.wrapping import unwrap
 from scraper.records import Page
+from scraper.text import visible
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n", re.DOTALL)
 _FIELD = re.compile(r"^(title|date):[ \t]*(.*)$", re.MULTILINE)
@@ -20,7 +21,7 @@ def read_plain_text(text: str, url: str) -> Page:
 
 
 def read_markdown(text: str, url: str) -> Page:
-    text = "\n".join(text.splitlines()).lstrip("\n")
+    text = "\n".join(visible(text).replace("\xa0", " ").splitlines()).lstrip("\n")
     fields = {}
     if front_matter := _FRONT_MATTER.match(text):
         fields = {name: value.strip("\"' ") for name, value in _FIELD.findall(front_matter[1])}

@@ -15,8 +15,9 @@ from scraper.errors import Cancelled, PageError
 from scraper.records import Page
 
 WORKERS = 2
-# Parsers keep the memory that they once needed, so a worker is replaced after this much input.
+# Parsers keep the memory that they once needed, so a worker is replaced after much input, or one large page.
 _BYTES_PER_WORKER = 100_000_000
+_LARGE_PAGE_BYTES = 3_000_000
 _START_SECONDS = 60.0
 
 
@@ -35,7 +36,8 @@ class _Worker:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.dispose = weakref.finalize(self, _dispose, self._process)
-        self.bytes_read = 0
+        self.worn_out = False
+        self._bytes_read = 0
         self._ready = False
 
     @property
@@ -51,7 +53,8 @@ class _Worker:
             if greeting != {"ready": True}:
                 raise PageError("the text extractor did not start; reinstall the program", temporary=True)
             self._ready = True
-        self.bytes_read += len(data)
+        self._bytes_read += len(data)
+        self.worn_out = self._bytes_read > _BYTES_PER_WORKER or len(data) > _LARGE_PAGE_BYTES
         started = time.monotonic()
         header = json.dumps(request | {"size": len(data), "seconds": seconds})
         if answer := self._exchange(header.encode() + b"\n" + data, seconds):
@@ -140,7 +143,7 @@ class ExtractorPool:
     def _give_back(self, worker: _Worker) -> None:
         with self._lock:
             self._busy.remove(worker)
-            if self._closed or not worker.alive or worker.bytes_read > _BYTES_PER_WORKER:
+            if self._closed or not worker.alive or worker.worn_out:
                 worker.dispose()
             else:
                 self._idle.append(worker)

@@ -66,6 +66,10 @@ def test_markdown_loses_its_marks(read):
     assert page.text == "Day\nA long walk.\nCity | People\nCity: Oslo | People: 7"
 
 
+def test_markdown_pasted_from_a_browser_or_terminal_keeps_its_structure(read):
+    assert read("a.md", "\x1b[1m#\xa0Day\x1b[0m\x00\nA walk.").text == "Day\nA walk."
+
+
 def test_pdf_lines_are_joined_and_blank_pages_still_count(read):
     lines = [
         "The river rose by two metres in the spring, and the mar-",

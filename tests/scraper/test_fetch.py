@@ -200,8 +200,24 @@ def test_a_proxy_is_allowed_and_its_target_is_judged(web, guarded, monkeypatch):
 
 @pytest.mark.parametrize(
     "address",
-    "10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 :: ::1 fe80::1 fc00::1 fec0::1 "
-    "::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: ::10.0.0.1".split(),
+    [
+        "10.1.2.3",
+        "172.16.0.1",
+        "192.168.1.1",
+        "169.254.1.1",
+        "100.64.0.1",
+        "0.0.0.0",
+        "224.0.0.1",
+        "::",
+        "::1",
+        "fe80::1",
+        "fc00::1",
+        "fec0::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+        "2002:a00:1::",
+        "::10.0.0.1",
+    ],
 )
 def test_private_ranges_are_not_public(address):
     assert not addresses.is_public(address)

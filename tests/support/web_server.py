@@ -137,7 +137,8 @@ class WebServer:
 def _results(request, pages):
     if request.engine == "duckduckgo":
         rows = "".join(
-            f'<div class="result__body"><h2>{escape(p.title)}</h2><a href="{escape(p.url)}">{escape(p.text[:200])}</a></div>'
+            f'<div class="result__body"><h2>{escape(p.title)}</h2>'
+            f'<a href="{escape(p.url)}">{escape(p.text[:200])}</a></div>'
             for p in pages
         )
         return Reply(f"<html><body>{rows}</body></html>")
