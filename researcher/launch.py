@@ -40,7 +40,10 @@ def launch(options: Namespace, overrides: dict[str, object]) -> int:
             controller.resume(folder)
         elif options.question:
             controller.start(options.question)
-        view.attend(controller, partial(controller.ask_and_exit, options.ask) if options.ask else controller.go_on)
+        if options.ask:
+            view.attend(controller, partial(controller.ask_and_exit, options.ask))
+        else:
+            view.attend(controller, partial(controller.go_on, resumed=bool(folder)))
     return 0
 
 

@@ -84,17 +84,16 @@ class Controller:
     def resume(self, folder: Path | None) -> None:
         self._adopt(Run.open(folder, settings=self._settings, on_event=self._on_event))
 
-    def go_on(self) -> None:
-        """Research the open run, if any, unless it has a report already and no budget asks for more."""
+    def go_on(self, *, resumed: bool) -> None:
+        """Research the open run, if any. A resumed run with nothing left to do opens at Q&A instead."""
         if not (run := self._run):
             return
         self._view.progress([line(Span(run.question, "strong"), label=Span("Question:", "heading"))])
-        report = None if self._budget or run.status().unfinished else run.last_report()
-        if report:
+        if self._budget or not resumed or run.status().unfinished:
+            self.handle(Continue())
+        elif report := run.last_report():
             self.report = report
             self._view.result(transcript.of_sections(report) + self._ending(report))
-        else:
-            self.handle(Continue())
 
     def ask_and_exit(self, question: str) -> None:
         self._begin("answering", lambda: self._answer(question), new_run=None if self._run else question, final=True)

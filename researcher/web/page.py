@@ -37,7 +37,7 @@ _BUTTONS: dict[str, tuple[Request, tuple[Mode, ...]]] = {
     "Continue": (Continue(), ("paused",)),
     "Write report": (Stop(), _STEERABLE),
     "Stop": (Stop(), ("reporting", "answering")),
-    "Research further": (Continue(), ("ready",)),
+    "Dig deeper": (Continue(), ("ready",)),
     "Status": (Show("status"), (*_STEERABLE, "reporting", "answering", "ready")),
 }
 _SENDERS: dict[str, tuple[Callable[[str], Request], tuple[Mode, ...]]] = {
