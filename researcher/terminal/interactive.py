@@ -28,7 +28,7 @@ from researcher.ui.keys import Ask, Research, parse
 from researcher.ui.lines import BLANK, Line, Span, error, faint, line
 from researcher.version import __version__
 
-_STYLE = Style.from_dict({"prompt": "bold ansicyan", "state": "reverse", "key": "bold ansicyan"})
+_STYLE = Style.from_dict({"prompt": "bold ansicyan", "state": "reverse", "mode": "bold", "key": "bold ansicyan"})
 
 
 def greeting(model: str, *, with_help: bool) -> list[Line]:
@@ -93,7 +93,7 @@ class InteractiveView:
                 HSplit([entry, search, Window(state, height=1, style="class:state"), Window(keys, height=1)])
             ),
             key_bindings=merge_key_bindings([load_auto_suggest_bindings(), self._bindings(controller, entry.buffer)]),
-            style=_STYLE,
+            style=_STYLE if self._printer.coloured else None,
             erase_when_done=True,
             refresh_interval=0.5,
             min_redraw_interval=0.03,

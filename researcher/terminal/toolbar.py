@@ -19,7 +19,7 @@ _KEYS: dict[Mode, dict[str, str]] = {
 
 def state(mode: Mode, status: Status | None) -> StyleAndTextTuples:
     progress = one_line(transcript.progress(status)) if status else ""
-    return [("bold", f" {transcript.MODE_NAMES[mode]}"), ("", f" · {progress}" if progress else "")]
+    return [("class:mode", f" {transcript.MODE_NAMES[mode]}"), ("", f" · {progress}" if progress else "")]
 
 
 def keys(mode: Mode) -> StyleAndTextTuples:
