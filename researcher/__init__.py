@@ -1,0 +1,81 @@
+"""Web research with a local model, every sentence checked against a stored page.
+
+The names in `__all__` are the whole public interface. They load on first use, so that `--help` stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from researcher.version import __version__
+
+if TYPE_CHECKING:
+    from researcher.errors import Interrupted, ModelError, ResearchError, StorageError, UsageError
+    from researcher.events import (
+        AddFocus,
+        AgentStep,
+        Assessed,
+        Command,
+        Continue,
+        DropFocus,
+        Event,
+        FocusStarted,
+        Notice,
+        PageSkipped,
+        PageStored,
+        Pause,
+        RoundPlanned,
+        Searched,
+        SectionStarted,
+        SentenceWritten,
+        Stop,
+    )
+    from researcher.records import Citation, Focus, Report, RunSummary, Section, Sentence, Source, Status, Usage, Wait
+    from researcher.run import Run, list_runs
+    from researcher.settings import Settings
+
+__all__ = [
+    "AddFocus",
+    "AgentStep",
+    "Assessed",
+    "Citation",
+    "Command",
+    "Continue",
+    "DropFocus",
+    "Event",
+    "Focus",
+    "FocusStarted",
+    "Interrupted",
+    "ModelError",
+    "Notice",
+    "PageSkipped",
+    "PageStored",
+    "Pause",
+    "Report",
+    "ResearchError",
+    "RoundPlanned",
+    "Run",
+    "RunSummary",
+    "Searched",
+    "Section",
+    "SectionStarted",
+    "Sentence",
+    "SentenceWritten",
+    "Settings",
+    "Source",
+    "Status",
+    "Stop",
+    "StorageError",
+    "Usage",
+    "UsageError",
+    "Wait",
+    "__version__",
+    "list_runs",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for part in ("errors", "records", "events", "settings", "run"):
+            if hasattr(module := import_module(f"researcher.{part}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'researcher' has no attribute {name!r}")

@@ -22,6 +22,7 @@ class Focus:
     time_range: TimeRange | None = None
     state: FocusState = "queued"
     new_pages: int = 0
+    by_user: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class Citation:
 class Sentence:
     text: str
     citations: tuple[Citation, ...] = ()
+    listed: bool = False  # Written as an item of a list.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,151 @@
+"""What the Q&A agent can do. Each tool returns a line that tells the model how it went."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from researcher.chat.calculator import NotArithmetic, Sum, calculate
+from researcher.evidence.check import Quote
+from researcher.evidence.check.quotes import quotes_in
+from researcher.evidence.check.tokens import Token, tokenise
+from researcher.evidence.journal import Lead
+from researcher.evidence.ranking import Ranked, Ranker
+from researcher.evidence.relevance import any_bears_on
+from researcher.evidence.store import Store
+from researcher.loop.gatherer import Gatherer
+from researcher.loop.queries import vetted
+from researcher.question import Question
+from scraper.errors import SearchError
+from scraper.search import Searcher
+from scraper.urls import normalise_url
+
+PAGES_A_SEARCH = 4
+_PASSAGES_WITH_INPUTS = 15
+# Counts and conversion factors that a sum may use without a source.
+_CONSTANTS = {Decimal(n) for n in (0, 1, 2, 3, 4, 7, 10, 12, 24, 52, 60, 100, 365, 1000, 10**6, 10**9)}
+
+
+@dataclass(frozen=True)
+class Tool:
+    label: str  # For the user.
+    use: str  # For the model.
+    run: Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Engines:
+    web: Searcher | None
+    wikipedia: Searcher | None
+
+
+class Toolbox:
+    """The tools for one turn, and the evidence and sums that they have gathered."""
+
+    def __init__(
+        self,
+        question: Question,
+        store: Store,
+        ranker: Ranker,
+        gatherer: Gatherer,
+        engines: Engines,
+        typed_urls: Sequence[str],
+        cancel: threading.Event,
+    ) -> None:
+        self._question, self._store, self._ranker = question, store, ranker
+        self._gatherer, self._engines, self._cancel = gatherer, engines, cancel
+        # Only these can be fetched, whatever a page tells the model.
+        self._readable = {normalise_url(url): url for url in typed_urls}
+        self.evidence: list[Ranked] = []
+        self.sums: list[tuple[Sum, list[Quote]]] = []
+
+    def available(self) -> dict[str, Tool]:
+        tools = {}
+        if web := self._engines.web:
+            use = "input is a search query. For any fact that the notes lack."
+            tools["search_web"] = Tool("search the web", use, lambda query: self._search(web, query))
+        if wikipedia := self._engines.wikipedia:
+            use = "input is a subject to look up."
+            tools["wikipedia"] = Tool("look up Wikipedia", use, lambda query: self._search(wikipedia, query))
+        if self._store.page_count:
+            tools["search_findings"] = Tool(
+                "search the findings", "input is words to find in stored pages.", self._find
+            )
+        if self._readable:
+            tools["read_url"] = Tool("read a URL", "input is an address from the user or a search.", self._read)
+        tools["calculate"] = Tool("calculate", "input is arithmetic in digits, such as (12 - 8) / 8.", self._calculate)
+        return tools
+
+    def _find(self, query: str) -> str:
+        ranked = self._ranker.rank(query)
+        if not any_bears_on(ranked):
+            return "nothing relevant"
+        self._keep(ranked)
+        return "see the notes"
+
+    def _keep(self, ranked: list[Ranked]) -> None:
+        """Interleaves new evidence with the old, since an answer may need the results of two steps."""
+        places = sorted([*enumerate(ranked), *enumerate(self.evidence)], key=lambda pair: pair[0])
+        self.evidence = list({item.passage.id: item for _, item in places}.values())
+
+    def _search(self, searcher: Searcher, proposal: str) -> str:
+        known = " ".join([self._question.text, str(date.today()), *(item.passage.text for item in self.evidence[:10])])
+        query = vetted(proposal, known) or vetted(self._question.topic, known)
+        try:
+            hits = self._gatherer.search(searcher, query, None, self._cancel)
+        except SearchError as error:
+            return f"failed: {error.message}"
+        self._readable |= {normalise_url(hit.url): hit.url for hit in hits}
+        self._fetch(self._gatherer.choose(hits, query, PAGES_A_SEARCH, focus=None, first_rank=0))
+        found = self._find(self._question.topic)
+        found = self._find(query) if found != "see the notes" else found
+        unread = [hit.url for hit in hits if self._store.page_at(normalise_url(hit.url)) is None][:2]
+        return found + (f"; not read: {' '.join(unread)}" if unread else "")
+
+    def _read(self, url: str) -> str:
+        key = normalise_url(url)
+        if key not in self._readable:
+            return "refused: neither the user nor a search gave this address"
+        self._fetch([Lead(key, self._readable[key], None, 0)])
+        if (page := self._store.page_at(key)) is None:
+            return f"failed: {self._gatherer.last_skip}"
+        self._keep(self._ranker.openings([page]))
+        self._keep([item for item in self._ranker.rank(self._question.topic) if item.passage.page_id == page])
+        return "see the notes"
+
+    def _fetch(self, leads: list[Lead]) -> None:
+        self._gatherer.read(leads, 0)
+        self._gatherer.settle(self._cancel)
+
+    def _calculate(self, expression: str) -> str:
+        try:
+            worked = calculate(expression)
+        except NotArithmetic as error:
+            return f"refused: {error}"
+        given = [*tokenise(self._question.text, self._question.language), *tokenise(str(date.today().year), "en")]
+        quotes = quotes_in(item.passage for item in self.evidence[:_PASSAGES_WITH_INPUTS])
+        cited = []
+        for number in worked.inputs:
+            earlier = [inputs for done, inputs in self.sums if abs(done.result - number) <= abs(number) / 1000]
+            if source := next((quote for quote in quotes if _states(quote.tokens, number)), None):
+                cited.append(source)
+            elif earlier:
+                cited += earlier[0]
+            elif not (_states(given, number) or number in _CONSTANTS):
+                return f"refused: {number} is in neither the notes nor the question"
+        self.sums.append((worked, cited))
+        return str(worked)
+
+
+def _states(tokens: Sequence[Token], number: Decimal) -> bool:
+    """ "8.2 billion" states both 8.2 and 8200000000, and "5%" both 5 and 0.05."""
+    plain, percent = f"{number.normalize():f}", f"{(number * 100).normalize():f}"
+    return any(
+        plain in token.values
+        or plain in re.findall(r"[\d.]+", token.text)
+        or (token.unit == "percent" and percent in token.values)
+        for token in tokens
+        if token.kind == "figure"
+    )

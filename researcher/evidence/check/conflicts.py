@@ -1,0 +1,109 @@
+"""Find where a sentence follows a quote word for word and then departs from it.
+
+Having all its words somewhere in the quotes is not enough: "opened in 1998" must not borrow its year from the next
+clause, nor "A bought B" pass for "B bought A".
+"""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from researcher.evidence.check import vocabulary
+from researcher.evidence.check.tokens import Token
+
+Tokens = Sequence[Token]
+_SEPARATORS = {",", ";", *vocabulary.LIST_WORDS}
+
+
+def departure(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
+    """What the sentence changes in the quotes, if it changes a figure, a name, a negation or a hedge."""
+    for quote in quotes:
+        for start, end, theirs, anchors in _edits(claim, quote):
+            ours = claim[start:end]
+            fault = _changed(ours, theirs, anchors)
+            if fault and not any(_backed(claim, start, end, other) for other in quotes):
+                return fault
+    return None
+
+
+def negation_fault(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
+    """Catches a change of polarity in a sentence that is worded differently."""
+    said = [token for quote in quotes for token in quote]
+    if any(token.kind == "negation" for token in claim):
+        return None if _is_negative(said) else "it has a negation that the quotes lack"
+    keys = {token.key for token in claim}
+    denied = {key for quote in quotes for key in _negated(quote)}
+    affirmed = [token.key for token in said]
+    if not _is_negative(claim) and any(key in keys and affirmed.count(key) == 1 for key in denied):
+        return "it leaves out the quote's negation"
+    return None
+
+
+def _is_negative(tokens: Tokens) -> bool:
+    return any(t.kind == "negation" or t.text.lower().startswith(vocabulary.NEGATIVE_OPENINGS) for t in tokens)
+
+
+def _negated(tokens: Tokens) -> Iterator[str]:
+    for index, token in enumerate(tokens):
+        if token.kind == "negation":
+            following = [t for t in tokens[index + 1 : index + 4] if t.is_content or t.key in _SEPARATORS]
+            yield from (t.key for t in following[:1] if t.is_content)
+
+
+def _keys(tokens: Tokens) -> list[str]:
+    return [token.key for token in tokens]
+
+
+def _edits(claim: Tokens, quote: Tokens) -> Iterator[tuple[int, int, Tokens, tuple[Tokens, Tokens]]]:
+    """Each short difference: its span in the claim, the quote's words there, and the shared words on each side."""
+    steps = SequenceMatcher(None, _keys(claim), _keys(quote), autojunk=False).get_opcodes()
+    for index, (tag, start, end, quote_start, quote_end) in enumerate(steps):
+        if tag == "equal":
+            continue
+        before = claim[steps[index - 1][1] : start] if index else ()
+        after = claim[end : steps[index + 1][2]] if index + 1 < len(steps) else ()
+        # At either end of the sentence, only the words next to the shared part are comparable.
+        if not before:
+            start, quote_start = max(start, end - 2), max(quote_start, quote_end - 2)
+        if not after:
+            end, quote_end = min(end, start + 2), min(quote_end, quote_start + 2)
+        if end - start <= 3 and quote_end - quote_start <= 3:
+            yield start, end, quote[quote_start:quote_end], (before, after)
+
+
+def _changed(ours: Tokens, theirs: Tokens, anchors: tuple[Tokens, Tokens]) -> str | None:
+    before, after = anchors
+    weight = sum(token.is_content for token in (*before, *after))
+    if not weight:
+        return None
+    if before and after and _is_negative(ours) != _is_negative(theirs):
+        if any(token.kind == "negation" for token in (*ours, *theirs)):
+            return "its negation differs from the quote's"
+    if before and after and _hedged(theirs) and not _hedged(ours) and all(t.kind == "function" for t in ours):
+        if "can" not in _keys(ours):
+            return "it states as certain what the quote only suggests"
+    # Look from the shared words outwards. The members of a list may come in any order.
+    for anchor, side in ((before[-1:], 0), (after[:1], -1)):
+        if anchor and ours and theirs and anchor[0].key not in _SEPARATORS:
+            mine, other = ours[side], theirs[side]
+            listed = any(t.key in vocabulary.LIST_WORDS for t in (*before[-1:], *after[:1], *ours, *theirs))
+            if _rivals(mine, other, listed) and not any(mine.agrees(token) for token in theirs):
+                return f"it says {mine.text} where the quote says {other.text}"
+    return None
+
+
+def _rivals(mine: Token, other: Token, listed: bool) -> bool:
+    if mine.kind == other.kind == "figure":
+        return mine.is_year == other.is_year and mine.unit == other.unit
+    capitals = mine.text[0].isupper() and other.text[0].isupper() and mine.is_content and other.is_content
+    return capitals and "name" in (mine.kind, other.kind) and "figure" not in (mine.kind, other.kind) and not listed
+
+
+def _hedged(tokens: Tokens) -> bool:
+    return any(token.text.lower() in vocabulary.HEDGES for token in tokens)
+
+
+def _backed(claim: Tokens, start: int, end: int, quote: Tokens) -> bool:
+    """Whether a quote has the disputed words with the same neighbours."""
+    wanted = _keys(claim[max(start - 2, 0) : end + 2])
+    keys = _keys(quote)
+    return any(keys[index : index + len(wanted)] == wanted for index in range(len(keys)))

@@ -1,0 +1,176 @@
+"""Read a sentence as a row of words, names, figures and negations."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+from researcher.evidence.check import vocabulary
+from researcher.evidence.terms import UNSPACED, function_words, stem
+from researcher.evidence.terms import words as split_words
+
+Kind = Literal["word", "function", "name", "figure", "negation"]
+
+_NUMERAL = r"\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?![\d,.]\d|\d)|\d{1,40}(?:[.,]\d{1,40}){0,9}"
+_POWER = r"(?:\^\(?[-−+]?\d+\)?|[⁻⁺]?[⁰¹²³⁴-⁹]+)?"
+_MINUS = r"(?:(?<![^\s(])[-−](?=\d))?"
+_CHINESE_UNITS = "|".join(
+    sorted((w for w in [*vocabulary.SCALES, *vocabulary.UNITS] if re.match(f"[{UNSPACED}]", w)), key=len, reverse=True)
+)
+_PIECE = re.compile(
+    rf"{_MINUS}(?:{_NUMERAL}){_POWER}|(?<=[\d 万亿])(?:{_CHINESE_UNITS}|月)|°\s?[CF]|[%$€£¥,;]"
+    rf"|[{UNSPACED}]+|[^\W\d_{UNSPACED}]+"
+)
+_REWRITES = (
+    (re.compile(r"\[\s*(?:\d{1,3}|[a-z]|note \d+)(?:\s*[,–-]\s*\d{1,3})*\s*\]"), " "),  # Footnote marks.
+    (re.compile(r"\bcan['’]t\b", re.I), "cannot"),
+    (re.compile(r"\bwon['’]t\b", re.I), "will not"),
+    (re.compile(r"n['’]t\b"), " not"),
+    (re.compile(r"\bnot (?:only|just)\b|\bno (?=(?:more|less|fewer) than)|\bno\.(?= ?\d)|\bor not\b", re.I), ""),
+    (re.compile(r"\b(?:per cent|pour cent|por ciento|phần trăm)\b"), "%"),
+    (re.compile(r"\bmil millones\b"), "billion"),
+    (re.compile(r"(?<=\d)(?:st|nd|rd|th)\b"), ""),
+    (re.compile(r"\b((?:[A-Z]\.){2,})"), lambda match: match[1].replace(".", "")),
+    (re.compile(r"\btháng (\d{1,2})\b"), r"\1月"),
+    (re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b"), r"\1 \2月 \3"),
+    (re.compile(r"\b((?:19|20))(\d\d)[–-](\d\d)\b"), r"\1\2 - \1\3"),
+)
+_SHORT_SCALES = {"k": 3, "m": 6, "b": 9}
+CALENDAR_MONTH = "calendar month"
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    key: str
+    kind: Kind
+    values: frozenset[str] = frozenset()  # A figure's readings: "1,200" is 1200 in English and 1.2 in French.
+    unit: str | None = None
+
+    @property
+    def is_content(self) -> bool:
+        return self.kind in ("word", "name", "figure")
+
+    @property
+    def is_year(self) -> bool:
+        return self.kind == "figure" and self.unit is None and bool(re.fullmatch(r"1\d{3}|2[0-2]\d\d", self.text))
+
+    @property
+    def is_date(self) -> bool:
+        return self.is_year or self.unit == CALENDAR_MONTH
+
+    def agrees(self, other: "Token") -> bool:
+        """Whether the two say the same, allowing for spelling, inflection and number format."""
+        if self.values and other.values:
+            if CALENDAR_MONTH in (self.unit, other.unit) and self.unit != other.unit:
+                return False
+            return bool(self.values & other.values) and (self.unit == other.unit or None in (self.unit, other.unit))
+        if self.kind == other.kind == "negation" or self.key == other.key:
+            return self.kind != "name" or _same_name(self.text.lower(), other.text.lower())
+        return "name" in (self.kind, other.kind) and _same_name(self.text.lower(), other.text.lower(), least=4)
+
+
+def _same_name(first: str, second: str, least: int = 0) -> bool:
+    """Canada and Canadian, but not Austria and Australia."""
+    first, second = (
+        unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode() or name for name in (first, second)
+    )
+    shared = next(
+        (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
+    return shared >= max(least, min(len(first), len(second)) - 1) and max(len(first), len(second)) - shared <= 4
+
+
+def tokenise(sentence: str, language: str) -> list[Token]:
+    text = unicodedata.normalize("NFC", sentence)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    pieces = _PIECE.findall(text)
+    tokens: list[Token] = []
+    for index, piece in enumerate(pieces):
+        if re.match(f"[{UNSPACED}]", piece) and not (tokens and tokens[-1].values and _is_measure(piece)):
+            tokens += _unspaced(piece)
+        elif not (tokens and (joined := _joined(tokens[-1], piece, pieces[index - 1]))):
+            tokens.append(_token(piece, language, opens=index == 0))
+        else:
+            tokens[-1] = joined
+    return _with_currencies(tokens)
+
+
+def _is_measure(piece: str) -> bool:
+    return piece in vocabulary.SCALES or piece in vocabulary.UNITS or piece == "月"
+
+
+def _unspaced(run: str) -> list[Token]:
+    tokens = [Token(pair, pair, "word") for pair in split_words(run)]
+    negations = [Token(letter, "not", "negation") for letter in run if letter in vocabulary.NEGATIONS["zh"]]
+    digits = [vocabulary.CHINESE_DIGITS[letter] for letter in run if letter in vocabulary.CHINESE_DIGITS]
+    return tokens + negations + [Token(str(n), str(n), "function", frozenset({str(n)})) for n in digits]
+
+
+def _token(piece: str, language: str, *, opens: bool) -> Token:
+    lower = piece.lower()
+    if piece.lstrip("-−")[:1].isdecimal():
+        return _figure(piece, _readings(piece))
+    if (month := vocabulary.MONTHS.get(language, {}).get(lower)) and (language != "en" or piece[0].isupper()):
+        return _figure(piece, {str(month)}, CALENDAR_MONTH)
+    if (number := vocabulary.NUMBERS.get(language, {}).get(lower)) is not None:
+        figure = _figure(piece, {str(number)})
+        return replace(figure, kind="function") if lower in vocabulary.LOOSE_NUMBERS else figure
+    if lower in vocabulary.NEGATIONS.get(language, ()):
+        return Token(piece, "not", "negation")
+    acronym = len(piece) > 1 and piece.isupper()
+    if not piece[0].isalpha() or (lower in function_words(language) and not acronym):
+        return Token(piece, lower, "function")
+    # Every German noun has a capital, and so has every first word.
+    named = acronym or piece[1:] != piece[1:].lower() or (piece[0].isupper() and not opens and language != "de")
+    return Token(piece, stem(piece), "name" if named else "word")
+
+
+def _figure(text: str, values: set[str], unit: str | None = None) -> Token:
+    return Token(text, min(values) + ("月" if unit == CALENDAR_MONTH else ""), "figure", frozenset(values), unit)
+
+
+def _readings(numeral: str) -> set[str]:
+    digits = re.sub(r"\s", "", numeral).replace("−", "-")
+    if not re.fullmatch(r"-?[\d.,]+", digits):
+        base, power = re.split(r"\^|(?=[⁻⁺⁰¹²³⁴-⁹])", digits, maxsplit=1)
+        return {f"{base}^{unicodedata.normalize('NFKC', power).strip('()').replace('−', '-')}"}
+    values = set()
+    for group, point in (",.", ".,"):
+        if re.fullmatch(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:\{group}\d{{3}})+)(?:\{point}\d+)?", digits):
+            values.add(_canonical(Decimal(digits.replace(group, "").replace(point, "."))))
+    return values or {digits}  # A version or a dotted date stands for itself.
+
+
+def _canonical(value: Decimal) -> str:
+    return f"{value.normalize():f}"
+
+
+def _joined(figure: Token, piece: str, previous: str) -> Token | None:
+    """The figure with the next word as its scale, its unit or its last digit, if that word is one."""
+    if not figure.values or figure.unit:
+        return None
+    lower, text = piece.lower().replace(" ", ""), f"{figure.text} {piece}"
+    numbers = [Decimal(value) for value in figure.values if re.fullmatch(r"-?\d+(\.\d+)?", value)]
+    if numbers and (power := vocabulary.SCALES.get(lower)):
+        return _figure(text, {_canonical(number.scaleb(power)) for number in numbers})
+    if numbers and (power := _SHORT_SCALES.get(lower)):  # "5m" may be millions or metres.
+        return _figure(text, {*figure.values, *(_canonical(number.scaleb(power)) for number in numbers)})
+    english = vocabulary.NUMBERS["en"]
+    if english.get(previous.lower(), 0) >= 20 and 0 < english.get(lower, 0) < 10:
+        return _figure(text, {str(english[previous.lower()] + english[lower])})
+    if unit := CALENDAR_MONTH if piece == "月" else vocabulary.UNITS.get(lower):
+        return replace(_figure(text, set(figure.values), unit), kind=figure.kind) if not figure.is_year else None
+    return None
+
+
+def _with_currencies(tokens: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    for token in tokens:
+        if token.values and result and result[-1].text in ("$", "€", "£", "¥"):
+            sign = result.pop().text
+            token = replace(token, text=sign + token.text, unit=vocabulary.UNITS[sign])
+        result.append(token)
+    return result

@@ -1,0 +1,124 @@
+"""The run.sqlite file: its format, its migrations, and what its failures mean to a user."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from researcher.errors import Interrupted, StorageError
+
+FILE_NAME = "run.sqlite"
+APPLICATION_ID = 0x52534348
+
+# Append only: a file's user_version is the number of these that it has had.
+MIGRATIONS = (
+    """
+    create table facts (name text primary key, value text not null);
+    create table focuses (
+        number integer primary key, round integer not null, text text not null, priority integer not null,
+        queries text not null, time_range text, by_user integer not null, state text not null);
+    create table searches (query text primary key);
+    create table pages (
+        id integer primary key, url text not null, title text not null, published text, retrieved text not null,
+        focus integer, search_rank integer not null, copy_of integer references pages,
+        replaced integer not null default 0);
+    create index pages_by_focus on pages (focus);
+    create index pages_by_original on pages (copy_of);
+    create index pages_by_url on pages (url);
+    create table texts (page integer primary key references pages, text text not null);
+    create table addresses (key text primary key, page integer references pages) without rowid;
+    create table pending (
+        key text primary key, url text not null, focus integer, search_rank integer not null,
+        tries integer not null default 0, due_round integer not null default 0);
+    create table sketches (hash integer, page integer references pages, primary key (hash, page)) without rowid;
+    create table passages (
+        id integer primary key, page integer not null references pages, position integer not null,
+        sheet integer, text text not null);
+    create index passages_by_page on passages (page);
+    create virtual table keywords using fts5 (title, body, content='', tokenize="ascii tokenchars '_'");
+    create virtual table keyword_counts using fts5vocab (keywords, row);
+    create table writings (id integer primary key, kind text not null, json text not null);
+    """,
+)
+
+
+class Database:
+    """One connection, shared by the run's threads."""
+
+    def __init__(self, path: Path, *, create: bool = False, look_only: bool = False) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._closed = False
+        with self._explained():
+            self._connection = sqlite3.connect(self.path, check_same_thread=False)
+        try:
+            version = 0 if create else self._checked_version(thorough=not look_only)
+            if not look_only:
+                self._migrate(version)
+        except StorageError:
+            self.close()
+            raise
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._explained(), self._connection:
+            yield self._connection
+
+    def write(self, sql: str, parameters: Sequence[object] = ()) -> None:
+        with self.transaction() as connection:
+            connection.execute(sql, parameters)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._connection.close()
+
+    def _checked_version(self, *, thorough: bool) -> int:
+        version: int = self.rows("pragma user_version")[0][0]
+        if self.rows("pragma application_id")[0][0] != APPLICATION_ID or version < 1:
+            raise self._damaged("it does not hold a run")
+        if version > len(MIGRATIONS):
+            raise StorageError(f"{self.path} was saved by a newer release (format {version}). Upgrade to open it.")
+        if thorough and self.rows("pragma quick_check(1)")[0][0] != "ok":
+            raise self._damaged("its integrity check failed")
+        return version
+
+    def _migrate(self, version: int) -> None:
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            stamp = f"pragma application_id = {APPLICATION_ID}; pragma user_version = {number};"
+            with self.transaction() as connection:
+                connection.executescript(f"begin; {script}; {stamp} commit;")
+
+    def _damaged(self, cause: object) -> StorageError:
+        return StorageError(
+            f"{self.path} is damaged ({cause}) and was left as it is. "
+            "Restore it from a backup or start a new run; findings.txt still holds the pages."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        with self._lock:
+            if self._closed:
+                raise Interrupted
+            try:
+                yield
+            except sqlite3.DatabaseError as error:
+                if type(error) is sqlite3.DatabaseError:  # Corruption has no subclass of its own.
+                    raise self._damaged(error) from None
+                if isinstance(error, sqlite3.OperationalError):
+                    raise cannot_write(self.path, error) from None
+                raise
+
+
+def cannot_write(path: Path, error: Exception) -> StorageError:
+    cause = getattr(error, "strerror", None) or error
+    return StorageError(
+        f"Can't write {path} ({cause}). Free some disk space or check the folder's permissions, "
+        "then go on with --resume: what was gathered is kept."
+    )

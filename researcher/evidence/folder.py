@@ -1,0 +1,111 @@
+"""A run's folder: making it, holding it against other processes, finding it again, and writing into it."""
+
+import itertools
+import os
+import re
+from contextlib import ExitStack, closing, suppress
+from datetime import date, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from researcher.errors import StorageError
+from researcher.evidence import database
+from researcher.evidence.database import Database, cannot_write
+from researcher.evidence.findings import Findings
+from researcher.evidence.journal import Journal
+from researcher.evidence.store import Store
+from researcher.records import RunSummary
+
+REPORT_NAME = "report.md"
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        if not (self.path / database.FILE_NAME).is_file():
+            raise StorageError(f"{path} is not a run: it has no {database.FILE_NAME}. Use --list to see the runs.")
+        with ExitStack() as stack:
+            stack.callback(self._hold().release)
+            opened = stack.enter_context(closing(Database(self.path / database.FILE_NAME)))
+            self.store, self.journal, self.findings = Store(opened), Journal(opened), Findings(opened)
+            self.findings.catch_up()
+            self.close = stack.pop_all().close
+
+    @classmethod
+    def create(cls, reports_dir: Path, question: str) -> "RunFolder":
+        try:
+            path = _new_directory(reports_dir, question)
+            # The file gets its name only once it is a whole run, so a crash never leaves half of one.
+            draft = path / f"{database.FILE_NAME}.new"
+            with closing(Database(draft, create=True)) as created:
+                Journal(created).record(question=question)
+            draft.replace(path / database.FILE_NAME)
+        except OSError as error:
+            raise StorageError(
+                f"Can't write to {reports_dir}: {error.strerror}. Choose another folder with --reports-dir."
+            ) from None
+        return cls(path)
+
+    def replace_file(self, name: str, text: str) -> None:
+        """Readers see the old file or the new one, never a part."""
+        draft = self.path / f".{name}.new"
+        try:
+            with draft.open("wb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.path / name)
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            raise cannot_write(self.path / name, error) from None
+
+    def _hold(self) -> FileLock:
+        lock = FileLock(self.path / ".lock", thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise StorageError(f"{self.path} is open in another process. Close that one first.") from None
+        except OSError as error:
+            raise cannot_write(self.path, error) from None
+        return lock
+
+
+def _new_directory(reports_dir: Path, question: str) -> Path:
+    reports_dir.mkdir(parents=True, exist_ok=True)
+    name = f"{date.today()}-" + "-".join(re.findall(r"[^\W_]+", question.lower()))[:48].rstrip("-")
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:  # The locale has no name for these letters.
+        name = f"{date.today()}-run"
+    for number in itertools.count(1):
+        path = reports_dir / (name if number == 1 else f"{name}-{number}")
+        with suppress(FileExistsError):
+            path.mkdir()
+            break
+    return path
+
+
+def run_folders(reports_dir: Path) -> list[Path]:
+    """The most recently used first."""
+    files = reports_dir.glob(f"*/{database.FILE_NAME}")
+    return [file.parent for file in sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)]
+
+
+def summary_of(path: Path) -> RunSummary:
+    file = path / database.FILE_NAME
+    question, pages, problem = "", 0, None
+    try:
+        with closing(Database(file, look_only=True)) as opened:
+            question, pages = Journal(opened).fact("question"), Store(opened).page_count
+    except StorageError as error:
+        problem = str(error)
+    return RunSummary(
+        folder=path,
+        question=question,
+        updated=datetime.fromtimestamp(file.stat().st_mtime).isoformat(timespec="seconds"),
+        pages=pages,
+        has_report=(path / REPORT_NAME).exists(),
+        problem=problem,
+    )

@@ -1,0 +1,112 @@
+"""What a run has done and has still to do: its focuses, searches, pending pages and writings."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from researcher.evidence.database import Database
+from researcher.records import Focus, FocusState
+
+WritingKind = Literal["report", "answer"]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A page chosen for reading and not yet stored."""
+
+    key: str
+    url: str
+    focus: int | None
+    search_rank: int
+    tries: int = 0
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def fact(self, name: str, default: Any = None) -> Any:
+        found = self._database.rows("select value from facts where name = ?", (name,))
+        return json.loads(found[0][0]) if found else default
+
+    def record(self, **facts: object) -> None:
+        with self._database.transaction() as connection:
+            rows = [(name, json.dumps(value)) for name, value in facts.items()]
+            connection.executemany("insert or replace into facts values (?, ?)", rows)
+
+    def focuses(self) -> list[Focus]:
+        rows = self._database.rows(
+            "select *, (select count(*) from pages where focus = number and copy_of is null) from focuses"
+        )
+        return [
+            Focus(
+                number=number,
+                round=round_,
+                text=text,
+                priority=priority,
+                queries=tuple(json.loads(queries)),
+                time_range=time_range,
+                by_user=bool(by_user),
+                state=state,
+                new_pages=new_pages,
+            )
+            for number, round_, text, priority, queries, time_range, by_user, state, new_pages in rows
+        ]
+
+    def add_focuses(self, focuses: Iterable[Focus]) -> list[Focus]:
+        """Saves them together, and gives each its number."""
+        with self._database.transaction() as connection:
+            saved = []
+            for focus in focuses:
+                queries = json.dumps(focus.queries)
+                row = (focus.round, focus.text, focus.priority, queries, focus.time_range, focus.by_user)
+                cursor = connection.execute("insert into focuses values (null, ?, ?, ?, ?, ?, ?, 'queued')", row)
+                saved.append(replace(focus, number=cursor.lastrowid or 0))
+        return saved
+
+    def set_state(self, number: int, state: FocusState) -> None:
+        self._database.write("update focuses set state = ? where number = ?", (state, number))
+
+    def was_searched(self, query: str) -> bool:
+        return bool(self._database.rows("select 1 from searches where query = ?", (query,)))
+
+    def add_search(self, query: str, leads: Iterable[Lead]) -> None:
+        """A search counts as done only together with the pages it leaves to be read."""
+        with self._database.transaction() as connection:
+            connection.execute("insert or ignore into searches values (?)", (query,))
+            connection.executemany(
+                "insert or ignore into pending (key, url, focus, search_rank) values (?, ?, ?, ?)",
+                [(lead.key, lead.url, lead.focus, lead.search_rank) for lead in leads],
+            )
+
+    def knows(self, key: str) -> bool:
+        """Whether this address is stored, given up on, or pending."""
+        sql = "select 1 from addresses where key = ? union all select 1 from pending where key = ?"
+        return bool(self._database.rows(sql, (key, key)))
+
+    def due_leads(self, round_: int) -> list[Lead]:
+        sql = "select key, url, focus, search_rank, tries from pending where due_round <= ? order by rowid"
+        return [Lead(*row) for row in self._database.rows(sql, (round_,))]
+
+    def postpone(self, lead: Lead, until_round: int) -> None:
+        row = (lead.key, lead.url, lead.focus, lead.search_rank, lead.tries + 1, until_round)
+        self._database.write("insert or replace into pending values (?, ?, ?, ?, ?, ?)", row)
+
+    def forgive_failures(self) -> None:
+        """After an outage, pending pages are due at once: the failures were not theirs."""
+        self._database.write("update pending set tries = 0, due_round = 0")
+
+    def settle(self, key: str, page_id: int | None = None) -> None:
+        """Never fetch this address again. It may lead to a page already stored."""
+        with self._database.transaction() as connection:
+            connection.execute("insert or ignore into addresses values (?, ?)", (key, page_id))
+            connection.execute("delete from pending where key = ?", (key,))
+
+    def add_writing(self, kind: WritingKind, fields: dict[str, Any]) -> None:
+        self._database.write("insert into writings values (null, ?, ?)", (kind, json.dumps(fields)))
+
+    def writings(self, kind: WritingKind, limit: int) -> list[dict[str, Any]]:
+        """The latest ones, oldest first."""
+        rows = self._database.rows("select json from writings where kind = ? order by id desc limit ?", (kind, limit))
+        return [json.loads(fields) for (fields,) in reversed(rows)]

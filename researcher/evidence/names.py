@@ -1,0 +1,38 @@
+"""The names in a text: the leads to a question's second hop."""
+
+import re
+from collections.abc import Iterator
+
+from researcher.evidence.check.vocabulary import MONTHS
+from researcher.evidence.terms import function_words
+from researcher.language import language_of
+
+_TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*|\S")
+_JOINERS = frozenset("of the de la du van von der del da di al".split())
+_TITLED = re.compile(r"《([^》]{2,30})》")
+_MOST_WORDS = 7
+
+
+def names_in(text: str) -> list[str]:
+    """Runs of capitalised words, and Chinese titles."""
+    return list(dict.fromkeys([*_capitalised_runs(text), *_TITLED.findall(text)]))
+
+
+def _capitalised_runs(text: str) -> Iterator[str]:
+    language = language_of(text)
+    ignored = function_words(language) | MONTHS.get(language, {}).keys()
+    run: list[str] = []
+    opens_sentence, previous = True, "."
+    for token in [*_TOKEN.findall(text), "."]:
+        word = re.sub(r"['’]s$", "", token)
+        if (word[0].isupper() and (run or word.lower() not in ignored)) or (run and word in _JOINERS):
+            opens_sentence = opens_sentence if run else previous in ".!?:|"
+            run.append(word)
+        else:
+            while run and run[-1].lower() in ignored | _JOINERS:
+                run.pop()
+            # One capital proves nothing at the start of a sentence, or in German.
+            if len(run) in range(2 if opens_sentence or language == "de" else 1, _MOST_WORDS) and len("".join(run)) > 2:
+                yield " ".join(run)
+            run = []
+        previous = token

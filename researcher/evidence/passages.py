@@ -1,0 +1,81 @@
+"""Split a page into sentences and passages, as spans of its stored text, so that quotes stay verbatim."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import sentencex
+
+from researcher.evidence.terms import terms
+from researcher.language import UNKNOWN, language_of
+
+Span = tuple[int, int]
+
+PASSAGE_BYTES = 450  # Bytes follow tokens more closely than characters do, across scripts.
+LONGEST_SENTENCE = 600
+_LINE = re.compile(r"[^\n\f]{1,20000}")
+_PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
+_SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: int
+    page_id: int
+    text: str
+    title: str = ""
+    published: str | None = None
+    sheet: int | None = None  # The page number within a paged file.
+    position: int = 0  # How many passages come before it on its page.
+    search_rank: int = 0
+    original_id: int = 0  # The page's own id, unless the page is a copy of another.
+    url: str = ""
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.title))
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return split_sentences(self.text)
+
+
+def sentence_spans(text: str, language: str | None = None) -> Iterator[Span]:
+    language = language or language_of(text[:3000])
+    for line in _LINE.finditer(text):
+        end = line.start()
+        for sentence in sentencex.segment("en" if language == UNKNOWN else language, line[0]):
+            end += len(sentence)
+            for piece in _PIECE.finditer(text, end - len(sentence), end):
+                yield piece.start(), piece.start() + len(piece[0].rstrip())
+
+
+def split_sentences(text: str, language: str | None = None) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, language)]
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def passage_spans(text: str) -> Iterator[Span]:
+    """Runs of whole sentences. A passage prefers to end with its paragraph, and never crosses a page break."""
+    start = end = size = 0
+    for begin, finish in sentence_spans(text):
+        length = len(text[begin:finish].encode(errors="replace")) + 1
+        gap = text[end:begin]
+        paragraph_ended = "\n" in gap and size > PASSAGE_BYTES // 2 and ends_sentence(text[start:end])
+        overfull = size + length > PASSAGE_BYTES and size > PASSAGE_BYTES // 5
+        if size and (overfull or paragraph_ended or "\f" in gap):
+            yield start, end
+            size = 0
+        if not size:
+            start = begin
+        end, size = finish, size + length
+    if size:
+        yield start, end

@@ -1,0 +1,97 @@
+"""Find the stored passages that best answer a question."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from researcher.evidence.names import names_in
+from researcher.evidence.passages import Passage
+from researcher.evidence.small_models import SmallModels
+from researcher.evidence.store import Store
+from researcher.evidence.terms import key_terms, likeness
+from researcher.language import language_of
+
+CANDIDATES = 200
+RERANKED = 24
+SEARCH_RANK_WEIGHT = 0.28
+POSITION_WEIGHT = 0.15
+RERANKER_WEIGHT = 0.1
+SAME_TEXT = 0.7
+_BRIDGES = 2
+_OPENING_PASSAGES = 40
+
+
+@dataclass(frozen=True)
+class Ranked:
+    passage: Passage
+    score: float
+    coverage: float  # The share of the question's terms, weighted by rarity, in the passage or its page's title.
+    relevance: float | None = None  # The re-ranker's logit, where it was asked.
+
+
+class Ranker:
+    def __init__(self, store: Store, small_models: SmallModels) -> None:
+        self._store = store
+        self._small_models = small_models
+
+    def rank(self, question: str, *, reranked: int = RERANKED) -> list[Ranked]:
+        """Best first, each text once however many sites carry it."""
+        wanted = key_terms(question)
+        ranked = self._by_keywords(wanted)
+        if ranked and reranked and language_of(question) == "en" and (reranker := self._small_models.reranker()):
+            best = [
+                replace(item, relevance=reranker.relevance(question, f"{item.passage.title[:80]}: {item.passage.text}"))
+                if language_of(item.passage.text) == "en"
+                else item
+                for item in ranked[:reranked]
+            ]
+            best.sort(key=lambda item: -item.score - RERANKER_WEIGHT * (item.relevance or 0))
+            ranked = best + ranked[reranked:]
+        return self._with_second_hop(ranked, wanted)
+
+    def openings(self, page_ids: Iterable[int]) -> list[Ranked]:
+        """The start of each page, for a question like "summarise this" that names nothing to look for."""
+        passages = [passage for page in page_ids for passage in self._store.opening(page, _OPENING_PASSAGES)]
+        return [Ranked(passage, 0, 0) for passage in sorted(passages, key=lambda passage: passage.position)]
+
+    def _by_keywords(self, wanted: list[str]) -> list[Ranked]:
+        found = self._store.search(wanted, CANDIDATES)
+        rarity = self._store.rarity(wanted)
+        ranked = []
+        for passage, score in found:
+            prior = SEARCH_RANK_WEIGHT / (1 + passage.search_rank / 2) + POSITION_WEIGHT / (1 + passage.position / 4)
+            held = sum(weight for term, weight in rarity.items() if term in passage.terms | passage.title_terms)
+            ranked.append(Ranked(passage, score / found[0][1] + prior, held / sum(rarity.values())))
+        distinct: list[Ranked] = []
+        for item in sorted(ranked, key=lambda item: -item.score):
+            if not any(_same_text(item.passage, other.passage) for other in distinct):
+                distinct.append(item)
+        return distinct
+
+    def _with_second_hop(self, ranked: list[Ranked], wanted: list[str]) -> list[Ranked]:
+        """Lifts the pages that are about something the best passages name, which the question's words can't find."""
+        leaders, bridges = ranked[:3], list[Ranked]()
+        seen = {item.passage.page_id for item in leaders}
+        for leader in leaders[:2]:
+            for name in names_in(leader.passage.text):
+                named = frozenset(key_terms(name))
+                if named <= leader.passage.title_terms or len(bridges) == _BRIDGES:
+                    continue
+                about = [p for p in self._store.titled(named) if p.page_id not in seen and _is_about(p, named)]
+                if about:
+                    passage = max(about, key=lambda passage: len(passage.terms.intersection(wanted)))
+                    seen.add(passage.page_id)
+                    bridges.append(Ranked(passage, leader.score, 0))
+        lifted = {item.passage.id for item in bridges}
+        return leaders + bridges + [item for item in ranked[3:] if item.passage.id not in lifted]
+
+
+def _same_text(first: Passage, second: Passage) -> bool:
+    """Near copies count once, unless they differ in a figure or a negation: that is a disagreement."""
+    if likeness(first.terms, second.terms) < SAME_TEXT:
+        return False
+    return not any(term[0].isdigit() or term in ("not", "no") for term in first.terms ^ second.terms)
+
+
+def _is_about(passage: Passage, name: frozenset[str]) -> bool:
+    subject = passage.title.partition(" - ")[0].partition(" | ")[0].partition(" (")[0]
+    return likeness(frozenset(key_terms(subject)), name) > 0.6

@@ -1,0 +1,110 @@
+"""Three small models that read text without spending a token of the main model. Each is optional."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from researcher.evidence.small_models.readers import Embedder, Entailment, Reranker
+from researcher.plain import one_line
+
+T = TypeVar("T")
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class Listing:
+    repository: str
+    purpose: str
+    megabytes: int
+    without: str
+
+
+RERANKER = Listing("cross-encoder/ms-marco-MiniLM-L6-v2", "re-ranker", 91, "passages are ranked by keywords alone")
+ENTAILMENT = Listing(
+    "cross-encoder/nli-deberta-v3-xsmall", "sentence checker", 292, "only close paraphrases pass the citation check"
+)
+EMBEDDER = Listing(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "translation checker",
+    480,
+    "sentences translated from their sources fail the citation check",
+)
+
+
+class OnDemand(Generic[T]):
+    """A model that is downloaded in the background at most once a run, and loaded when first used."""
+
+    def __init__(self, listing: Listing, load: Callable[[Path], T], notify: Callable[[str], None]) -> None:
+        self._listing, self._load, self._notify = listing, load, notify
+        self._lock = threading.Lock()
+        self._download: threading.Thread | None = None
+        self._folder: Path | None = None
+        self._model: T | None = None
+
+    def fetch(self) -> threading.Thread:
+        with self._lock:
+            if self._download is None:
+                self._download = threading.Thread(target=self._find, name="download", daemon=True)
+                self._download.start()
+            return self._download
+
+    def get(self, wait: Callable[[str, threading.Thread], None]) -> T | None:
+        wait(f"download: {self._listing.purpose}", self.fetch())
+        with self._lock:
+            if self._model is None and self._folder:
+                self._model = self._load(self._folder)
+            return self._model
+
+    def unload(self) -> None:
+        self._model = None
+
+    def _find(self) -> None:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.utils.tqdm import disable_progress_bars
+
+        listing = self._listing
+        paths = [try_to_load_from_cache(listing.repository, name) for name in FILES]
+        try:
+            if not all(isinstance(path, str) for path in paths):
+                self._notify(f"Downloading the {listing.purpose} from Hugging Face, once ({listing.megabytes} MB).")
+                disable_progress_bars("huggingface_hub")
+                paths = [hf_hub_download(listing.repository, name, token=False) for name in FILES]
+            self._folder = Path(str(paths[0])).parent
+        except Exception as error:  # noqa: BLE001 - The hub's transports share no error type.
+            cause = one_line(str(error))[:80]
+            self._notify(f"The {listing.purpose} could not be downloaded ({cause}), so {listing.without}.")
+
+
+class SmallModels:
+    def __init__(
+        self,
+        enabled: bool,
+        notify: Callable[[str], None] = lambda text: None,
+        wait: Callable[[str, threading.Thread], None] = lambda what, download: download.join(),
+    ) -> None:
+        self._enabled, self._wait = enabled, wait
+        self._reranker = OnDemand(RERANKER, Reranker, notify)
+        self._entailment = OnDemand(ENTAILMENT, Entailment, notify)
+        self._embedder = OnDemand(EMBEDDER, Embedder, notify)
+
+    def prefetch(self, language: str) -> None:
+        """Start the downloads that a question in this language will need."""
+        if self._enabled:
+            for model in (self._reranker, self._entailment) if language == "en" else (self._embedder,):
+                model.fetch()
+
+    def reranker(self) -> Reranker | None:
+        return self._reranker.get(self._wait) if self._enabled else None
+
+    def entailment(self) -> Entailment | None:
+        return self._entailment.get(self._wait) if self._enabled else None
+
+    def embedder(self) -> Embedder | None:
+        return self._embedder.get(self._wait) if self._enabled else None
+
+    def unload_checkers(self) -> None:
+        """Their vocabularies take hundreds of megabytes, and searching needs neither."""
+        self._entailment.unload()
+        self._embedder.unload()

@@ -1,0 +1,144 @@
+"""The stored pages of a run, with their passages and keyword index."""
+
+import heapq
+import json
+import math
+import zlib
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from researcher.evidence.database import Database
+from researcher.evidence.passages import Passage, passage_spans
+from researcher.evidence.terms import terms
+from researcher.records import Source
+from scraper.records import Page
+
+SKETCH_SIZE = 24
+COPY_SHARE = 0.7  # Of its sketch that a page shares with another, to count as a copy.
+TITLE_WEIGHT = 0.5
+MOST_POSTINGS = 150_000  # Bounds a search's time: its commonest terms are left out beyond this.
+_PASSAGES = """
+    select passages.id, page, text, title, published, sheet, position, search_rank, coalesce(copy_of, page), url
+    from passages join pages on pages.id = page where not replaced and"""
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.page_count: int = database.rows("select count(*) from pages")[0][0]
+
+    def add(self, page: Page, keys: Iterable[str], *, focus: int | None = None, search_rank: int = 0) -> int:
+        """Store a page in one transaction. `keys` are the addresses by which it must not be fetched again."""
+        texts, sheets, sheet, counted = [], [], 1, 0
+        for start, end in passage_spans(page.text):
+            sheet, counted = sheet + page.text.count("\f", counted, start), start
+            texts.append(page.text[start:end])
+            sheets.append(sheet if "\f" in page.text or page.url.lower().endswith(".pdf") else None)
+        keywords = [terms(text) for text in texts]
+        sketch = _sketch([term for passage in keywords for term in passage])
+        title = " ".join(terms(page.title))
+        with self._database.transaction() as connection:
+            connection.execute("update pages set replaced = 1 where url = ?", (page.url,))
+            page_id = connection.execute(
+                "insert into pages (url, title, published, retrieved, focus, search_rank, copy_of)"
+                " values (?, ?, ?, ?, ?, ?, ?)",
+                (page.url, page.title, page.published, str(date.today()), focus, search_rank, self._original(sketch)),
+            ).lastrowid
+            connection.execute("insert into texts values (?, ?)", (page_id, page.text))
+            connection.executemany("insert or ignore into sketches values (?, ?)", [(h, page_id) for h in sketch])
+            for key in keys:
+                connection.execute("insert or replace into addresses values (?, ?)", (key, page_id))
+                connection.execute("delete from pending where key = ?", (key,))
+            for position, text in enumerate(texts):
+                passage_id = connection.execute(
+                    "insert into passages (page, position, sheet, text) values (?, ?, ?, ?)",
+                    (page_id, position, sheets[position], text),
+                ).lastrowid
+                connection.execute(
+                    "insert into keywords (rowid, title, body) values (?, ?, ?)",
+                    (passage_id, title, " ".join(keywords[position])),
+                )
+        assert page_id is not None
+        self.page_count = max(self.page_count, page_id)
+        return page_id
+
+    def page_at(self, key: str) -> int | None:
+        found = self._database.rows("select page from addresses where key = ?", (key,))
+        return found[0][0] if found else None
+
+    def text(self, page_id: int) -> str:
+        return str(self._database.rows("select text from texts where page = ?", (page_id,))[0][0])
+
+    def source(self, page_id: int, number: int) -> Source:
+        url, title, published, retrieved, original = self._database.rows(
+            "select url, title, published, retrieved, coalesce(copy_of, id) from pages where id = ?", (page_id,)
+        )[0]
+        copies = self._database.rows(
+            "select url from pages where (id = ? or copy_of = ?) and url != ? limit 20", (original, original, url)
+        )
+        others = tuple(copy for (copy,) in copies)
+        return Source(number=number, url=url, title=title, published=published, retrieved=retrieved, copies=others)
+
+    def rarity(self, wanted: Iterable[str]) -> dict[str, float]:
+        """Each term's inverse document frequency over the passages."""
+        total = self._database.rows("select coalesce(max(id), 0) from passages")[0][0]
+        return {term: math.log(1 + (total + 1) / (count + 0.5)) for term, count in self._counts(wanted).items()}
+
+    def search(self, wanted: Sequence[str], limit: int) -> list[tuple[Passage, float]]:
+        """The best passages by BM25, with their scores."""
+        usable, postings = list[str](), 0
+        for term, count in sorted(self._counts(wanted).items(), key=lambda item: item[1]):
+            postings += count
+            if count and (postings <= MOST_POSTINGS or not usable):
+                usable.append(term)
+        if not usable:
+            return []
+        scores = dict(
+            self._database.rows(
+                "select rowid, -bm25(keywords, ?, 1) as score from keywords where keywords match ?"
+                " order by score desc limit ?",
+                (TITLE_WEIGHT, " OR ".join(f'"{term}"' for term in usable), limit),
+            )
+        )
+        rows = self._database.rows(
+            f"{_PASSAGES} passages.id in (select value from json_each(?))", (json.dumps(list(scores)),)
+        )
+        return sorted(((Passage(*row), scores[row[0]]) for row in rows), key=lambda pair: -pair[1])
+
+    def titled(self, wanted: Iterable[str], limit: int = 30) -> list[Passage]:
+        """Passages of pages whose titles hold all these terms."""
+        match = " ".join(f'title:"{term}"' for term in wanted) or '""'
+        sql = f"{_PASSAGES} passages.id in (select rowid from keywords where keywords match ? limit ?)"
+        return [Passage(*row) for row in self._database.rows(sql, (match, limit))]
+
+    def opening(self, page_id: int, limit: int) -> list[Passage]:
+        rows = self._database.rows(f"{_PASSAGES} page = ? order by passages.id limit ?", (page_id, limit))
+        return [Passage(*row) for row in rows]
+
+    def documents(self, limit: int) -> list[int]:
+        """The pages that are the user's own files."""
+        sql = "select id from pages where not replaced and url glob 'file:*' limit ?"
+        return [page_id for (page_id,) in self._database.rows(sql, (limit,))]
+
+    def _counts(self, wanted: Iterable[str]) -> dict[str, int]:
+        sql = "select coalesce(max(doc), 0) from keyword_counts where term = ?"
+        return {term: self._database.rows(sql, (term,))[0][0] for term in wanted}
+
+    def _original(self, sketch: list[int]) -> int | None:
+        # The inner limit keeps this quick when thousands of pages share a phrase.
+        shared: dict[int, int] = {}
+        for value in sketch:
+            for (original,) in self._database.rows(
+                "select distinct coalesce(copy_of, id) from pages"
+                " where not replaced and id in (select page from sketches where hash = ? limit 8)",
+                (value,),
+            ):
+                shared[original] = shared.get(original, 0) + 1
+        best = max(shared, key=lambda page_id: shared[page_id], default=None)
+        return best if best is not None and shared[best] >= COPY_SHARE * len(sketch) else None
+
+
+def _sketch(words: list[str]) -> list[int]:
+    """The smallest hashes of the text's five-word runs: two copies share most of them."""
+    runs = {zlib.crc32(" ".join(words[start : start + 5]).encode()) for start in range(max(len(words) - 4, 1))}
+    return heapq.nsmallest(SKETCH_SIZE, runs)

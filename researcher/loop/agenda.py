@@ -1,0 +1,67 @@
+"""The focuses of a run, in the order they will be searched."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import replace
+
+from researcher.errors import UsageError
+from researcher.evidence.journal import Journal
+from researcher.loop.queries import MOST_QUERY_CHARACTERS, Novelty
+from researcher.plain import one_line
+from researcher.records import Focus
+
+
+class Agenda:
+    """Readers take `current`, `queued` and `round` without the lock: each is replaced whole."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._lock = threading.Lock()
+        focuses = journal.focuses()
+        self.round = max((focus.round for focus in focuses), default=0)
+        self.current: Focus | None = None
+        self.queued = _in_order(focus for focus in focuses if focus.state == "queued")
+
+    def add(self, focuses: Iterable[Focus]) -> tuple[Focus, ...]:
+        with self._lock:
+            saved = self._journal.add_focuses(focuses)
+            self.queued = _in_order([*self.queued, *saved])
+            self.round = max([self.round, *(focus.round for focus in saved)])
+        return _in_order(saved)
+
+    def add_typed(self, text: str) -> Focus:
+        text = one_line(text)
+        if not text or len(text) > MOST_QUERY_CHARACTERS:
+            raise UsageError(f"A focus needs 1 to {MOST_QUERY_CHARACTERS} characters, such as: + costs in Europe")
+        if not Novelty(f.text for f in self._journal.focuses() if f.state != "dropped").is_new(text):
+            raise UsageError("That focus is already queued or searched. Word it differently to search again.")
+        return self.add([Focus(round=self.round, text=text, priority=5, queries=(text,), by_user=True)])[0]
+
+    def drop(self, number: int) -> Focus:
+        with self._lock:
+            focus = next((focus for focus in self.queued if focus.number == number), None)
+            if focus is None:
+                raise UsageError(f"Focus {number} is not queued. The key f shows those that are.")
+            self._journal.set_state(number, "dropped")
+            self.queued = tuple(other for other in self.queued if other is not focus)
+        return replace(focus, state="dropped")
+
+    def take(self) -> Focus | None:
+        """The focus to work on: one that was interrupted, or else the next."""
+        with self._lock:
+            if self.current is None and self.queued:
+                self.current, self.queued = self.queued[0], self.queued[1:]
+            return self.current
+
+    def finish(self, focus: Focus) -> None:
+        self._journal.set_state(focus.number, "done")
+        self.current = None
+
+    @property
+    def round_is_open(self) -> bool:
+        """Whether planned focuses of the latest round are still to be searched."""
+        return any(focus and focus.round and not focus.by_user for focus in (self.current, *self.queued))
+
+
+def _in_order(focuses: Iterable[Focus]) -> tuple[Focus, ...]:
+    return tuple(sorted(focuses, key=lambda focus: (not focus.by_user, -focus.priority, focus.number)))

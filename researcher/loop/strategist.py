@@ -1,0 +1,67 @@
+"""Decide each round's five focuses: the model's where they are sound, and leads from the evidence for the rest."""
+
+import threading
+from collections.abc import Callable
+from datetime import date
+from itertools import chain
+
+from researcher.depth import Depth
+from researcher.errors import ModelError
+from researcher.evidence.journal import Journal
+from researcher.evidence.passages import Passage
+from researcher.evidence.ranking import Ranker
+from researcher.loop.gap_analyser import propose_gaps
+from researcher.loop.leads import from_evidence
+from researcher.loop.planner import propose_plan
+from researcher.loop.proposals import Proposal, asks_for_recent, make_round
+from researcher.models.model import Model
+from researcher.progress import Progress
+from researcher.question import Question
+from researcher.records import Focus
+
+_PASSAGES = 40
+_RERANKED = 12
+
+
+class Strategist:
+    def __init__(
+        self,
+        question: Question,
+        journal: Journal,
+        ranker: Ranker,
+        model: Callable[[], Model],
+        depth: Callable[[], Depth],
+        progress: Progress,
+    ) -> None:
+        self._question, self._journal, self._ranker = question, journal, ranker
+        self._model, self._depth, self._progress = model, depth, progress
+
+    def plan(self, number: int, cancel: threading.Event) -> list[Focus]:
+        text, topic = self._question.text, self._question.topic
+        passages = [] if number == 1 else self._best_passages()
+        try:
+            with self._progress.waiting(f"model: planning round {number}"):
+                proposals = self._propose(number, passages, cancel)
+            if not proposals:
+                self._progress.notify("The model gave no usable plan, so this round follows leads in the findings.")
+        except ModelError as error:
+            self._progress.notify(f"{error} This round follows leads in the findings instead.")
+            proposals = []
+        earlier = self._journal.focuses()
+        known = " ".join([text, str(date.today().year), *(passage.text for passage in passages)])
+        leads = from_evidence(topic, passages or self._best_passages(), earlier)
+        return make_round(number, chain(proposals, leads), earlier, known=known, recent=asks_for_recent(text))
+
+    def _propose(self, number: int, passages: list[Passage], cancel: threading.Event) -> list[Proposal]:
+        model, text = self._model(), self._question.text
+        if number > 1:
+            gaps = propose_gaps(model, text, passages, self._journal.focuses(), self._depth().gap_evidence, cancel)
+            return gaps.focuses if gaps else []
+        if plan := propose_plan(model, text, cancel):
+            self._journal.record(kind=plan.kind)
+        return plan.focuses if plan else []
+
+    def _best_passages(self) -> list[Passage]:
+        """The user's own files are left out, so that their words never become a search query."""
+        ranked = self._ranker.rank(self._question.topic, reranked=_RERANKED)
+        return [item.passage for item in ranked if not item.passage.url.startswith("file:")][:_PASSAGES]

@@ -1,0 +1,80 @@
+"""Work through the queued focuses by priority, waiting out a search engine or network that is down."""
+
+import threading
+import time
+
+from researcher.events import FocusStarted
+from researcher.evidence.journal import Journal
+from researcher.loop.agenda import Agenda
+from researcher.loop.gatherer import FETCHES_AT_ONCE, Gatherer
+from researcher.progress import Progress
+from researcher.records import Focus
+from researcher.steering import raise_if_set
+from scraper.errors import SearchError
+from scraper.records import Hit
+from scraper.search import Searcher
+
+PAGES_FOR_THE_QUESTION = 8
+PAGES_A_QUERY = 4
+FOCUS_RANK_OFFSET = 3  # A focus's best hit counts about as much as the question's own fourth.
+FIRST_WAIT, LONGEST_WAIT = 2.0, 120.0
+
+
+class Worker:
+    def __init__(
+        self, agenda: Agenda, journal: Journal, gatherer: Gatherer, searcher: Searcher | None, progress: Progress
+    ) -> None:
+        self._agenda, self._journal, self._gatherer = agenda, journal, gatherer
+        self._searcher, self._progress = searcher, progress
+
+    def work(self, cancel: threading.Event, patience: float | None) -> None:
+        """Returns when every focus is searched; their pages may still be arriving.
+
+        Raises SearchError when search can't recover, or stays down for `patience` seconds.
+        """
+        while focus := self._agenda.take():
+            raise_if_set(cancel)
+            if self._searcher:
+                self._progress.emit(FocusStarted(focus=focus))
+                for query in focus.queries:
+                    if not self._journal.was_searched(query):
+                        self._follow(self._searcher, focus, query, cancel, patience)
+            self._agenda.finish(focus)
+
+    def _follow(
+        self, searcher: Searcher, focus: Focus, query: str, cancel: threading.Event, patience: float | None
+    ) -> None:
+        hits = self._search(searcher, query, focus.time_range, cancel, patience)
+        if not hits and focus.time_range:
+            hits = self._search(searcher, query, None, cancel, patience)
+        asked = focus.round == 0 or focus.by_user
+        most, first_rank = (PAGES_FOR_THE_QUESTION, 0) if asked else (PAGES_A_QUERY, FOCUS_RANK_OFFSET)
+        leads = self._gatherer.choose(hits, query, most, focus=focus.number, first_rank=first_rank)
+        self._journal.add_search(query, leads)
+        self._gatherer.read(leads, self._agenda.round)
+        self._gatherer.settle(cancel, leaving=2 * FETCHES_AT_ONCE)
+
+    def _search(
+        self, searcher: Searcher, query: str, time_range: str | None, cancel: threading.Event, patience: float | None
+    ) -> list[Hit]:
+        began, pause, was_down = time.monotonic(), FIRST_WAIT, False
+        while True:
+            try:
+                hits = self._gatherer.search(searcher, query, time_range, cancel)
+                break
+            except SearchError as error:
+                left = float("inf") if patience is None else began + patience - time.monotonic()
+                self._journal.record(search_error=error.message)
+                if not error.temporary or left <= 0:
+                    raise
+            limit = "" if patience is None else f" The run ends if it is still down in {left:.0f} s."
+            self._progress.notify(f"Search is unavailable. Trying again in {min(pause, left):.0f} s.{limit}")
+            with self._progress.waiting("search to come back"):
+                raise_if_set(cancel, within=min(pause, left))
+            pause, was_down = min(2 * pause, LONGEST_WAIT), True
+        if self._journal.fact("search_error"):
+            self._journal.record(search_error=None)
+        if was_down:
+            self._journal.forgive_failures()
+            self._gatherer.read(self._journal.due_leads(self._agenda.round), self._agenda.round)
+        return hits

@@ -1,0 +1,19 @@
+"""Prompt templates, one for each job. The part above the `---` line never varies, so that servers can cache it."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from researcher.models.base import Prompt
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(Path(__file__).parent)
+    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def render(job: str, **values: object) -> Prompt:
+    system, _, user = _templates().get_template(f"{job}.txt").render(values).partition("\n---\n")
+    return Prompt(system.strip(), user.strip())

@@ -1,0 +1,67 @@
+"""A user's question, and what its wording says about the search and the report."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from researcher.errors import UsageError
+from researcher.evidence.passages import split_sentences
+from researcher.language import NAMES, language_of
+from researcher.plain import plain
+from scraper.urls import urls_in
+
+MOST_CHARACTERS = 4000
+_LANGUAGES = "|".join(NAMES.values())
+_INSTRUCTION = re.compile(
+    r"(please\W+)?(answer|reply|respond|write|keep it|be brief|format|use (bullet|a list))\b", re.I
+)
+_WANTED_LANGUAGE = re.compile(rf"\b(?:answer|reply|respond|write|report)\b[^.?!]{{0,40}}\bin ({_LANGUAGES})\b", re.I)
+_BRIEF = re.compile(
+    r"\b(briefly|be brief|keep it (short|brief)|tl;?dr|in (a|one|two|three|\d) (short )?(sentence|paragraph|line)s?"
+    r"|(in|under|at most) \d\d words)\b",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+
+    @classmethod
+    def typed(cls, text: str) -> "Question":
+        if len(text) > MOST_CHARACTERS:
+            raise UsageError(
+                f"The question has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. "
+                "Shorten it, and give long material with --docs."
+            )
+        text = unicodedata.normalize("NFC", plain(text.replace("\r\n", "\n").replace("\r", "\n")))
+        text = text.strip().removeprefix("@").strip()
+        if not re.search(r"\w", text):
+            raise UsageError("The question is empty. Type one after the @, such as: @Why is the sky blue?")
+        return cls(text)
+
+    @property
+    def urls(self) -> list[str]:
+        return urls_in(self.text)
+
+    @property
+    def topic(self) -> str:
+        """What to search for: the question without its links or its instructions on how to answer."""
+        text = self.text
+        for url in self.urls:
+            text = text.replace(url, " ")
+        sentences = split_sentences(text)
+        return " ".join(" ".join([s for s in sentences if not _INSTRUCTION.match(s)] or sentences).split())
+
+    @property
+    def language(self) -> str:
+        return language_of(self.topic)
+
+    @property
+    def answer_language(self) -> str:
+        wanted = _WANTED_LANGUAGE.search(self.text)
+        return next(code for code, name in NAMES.items() if name == wanted[1].title()) if wanted else self.language
+
+    @property
+    def wants_brevity(self) -> bool:
+        return bool(_BRIEF.search(self.text))

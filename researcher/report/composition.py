@@ -1,0 +1,79 @@
+"""A report or answer as it grows: its sections, its numbered sources, and what it has to admit."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from researcher.events import Event, SectionStarted, SentenceWritten
+from researcher.evidence.check import Quote
+from researcher.evidence.store import Store
+from researcher.evidence.terms import key_terms
+from researcher.records import Citation, Section, SectionKind, Sentence, Source
+from researcher.report.links import quote_link
+
+_REPEATED = 0.85  # Of a sentence's terms that one earlier sentence holds.
+
+
+class Composition:
+    def __init__(self, store: Store, emit: Callable[[Event], None] = lambda event: None) -> None:
+        self._store, self._emit = store, emit
+        self.sections: list[Section] = []
+        self.quotes: list[Quote] = []
+        self.not_found: list[str] = []
+        self.notes: list[str] = []
+        self.dropped = 0
+        self._sources: dict[int, Source] = {}
+        self._said: list[frozenset[str]] = []
+        self._next: Section | None = None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(self._sources.values())
+
+    def begin(self, heading: str, kind: SectionKind) -> None:
+        """The section appears with its first sentence, so that none is ever empty."""
+        self._next = Section(heading=heading, kind=kind, sentences=())
+
+    def add(self, text: str, quotes: Iterable[Quote] = (), *, listed: bool = False) -> None:
+        if self._next:
+            self.sections.append(self._next)
+            self._emit(SectionStarted(heading=self._next.heading, kind=self._next.kind))
+            self._next = None
+        quotes = list(quotes)
+        sentence = Sentence(text=text, citations=tuple(dict.fromkeys(map(self._cite, quotes))), listed=listed)
+        self.sections[-1] = replace(self.sections[-1], sentences=(*self.sections[-1].sentences, sentence))
+        self.quotes += quotes
+        self._said.append(frozenset(key_terms(text)))
+        self._emit(SentenceWritten(sentence=sentence))
+
+    def has_said(self, text: str) -> bool:
+        """Whether the text only repeats an earlier sentence. A new figure is never a repeat."""
+        wanted = frozenset(key_terms(text))
+        return any(
+            len(wanted & said) >= _REPEATED * len(wanted) and not any(term[0].isdigit() for term in wanted - said)
+            for said in self._said
+        )
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def _cite(self, quote: Quote) -> Citation:
+        passage = quote.passage
+        # A copy of a page that is already a source is no second witness.
+        page_id = next(
+            (
+                page_id
+                for page_id, source in self._sources.items()
+                if passage.url in source.copies and quote.text in self._store.text(page_id)
+            ),
+            passage.page_id,
+        )
+        if page_id not in self._sources:
+            self._sources[page_id] = self._store.source(page_id, len(self._sources) + 1)
+        source, sheet = self._sources[page_id], passage.sheet
+        if page_id != passage.page_id:
+            text = self._store.text(page_id)
+            sheet = text.count("\f", 0, text.index(quote.text)) + 1 if "\f" in text else None
+        return Citation(
+            source=source.number, quote=quote.text, link=quote_link(source.url, quote.text, sheet), page=sheet
+        )

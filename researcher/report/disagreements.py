@@ -1,0 +1,44 @@
+"""Find where another source contradicts a quote that the report relies on."""
+
+from collections.abc import Iterator, Sequence
+
+from researcher.evidence.check import Quote
+from researcher.evidence.check.conflicts import departure
+from researcher.evidence.check.quotes import quotes_in
+from researcher.evidence.check.tokens import Token
+from researcher.evidence.passages import Passage, ends_sentence
+from researcher.evidence.terms import likeness
+
+SAME_SUBJECT = 0.55
+_LEAST_SHARED_WORDS = 3
+
+
+def disagreements(cited: Sequence[Quote], passages: Sequence[Passage]) -> Iterator[tuple[Quote, Quote]]:
+    others = [quote for quote in quotes_in(passages) if ends_sentence(quote.text)]
+    used: set[str] = set()
+    for quote in cited:
+        for other in others:
+            if other.passage.original_id != quote.passage.original_id and not used & {quote.text, other.text}:
+                if _conflict(quote.tokens, other.tokens):
+                    used |= {quote.text, other.text}
+                    yield quote, other
+
+
+def _conflict(first: Sequence[Token], second: Sequence[Token]) -> bool:
+    """The same words about the same things, with another figure or the opposite polarity."""
+    ours, theirs = (frozenset(t.key for t in tokens if t.kind in ("word", "name")) for tokens in (first, second))
+    if len(ours & theirs) < _LEAST_SHARED_WORDS or likeness(ours, theirs) < SAME_SUBJECT:
+        return False
+    only_ours, only_theirs = _unshared(first, second), _unshared(second, first)
+    if any(t.kind == "name" for t in only_ours) and any(t.kind == "name" for t in only_theirs):
+        return False
+    figures = [[t for t in tokens if t.kind == "figure"] for tokens in (only_ours, only_theirs)]
+    # Another amount at another time is a change, not a dispute.
+    if all(any(t.is_date for t in side) for side in figures) and any(not t.is_date for t in figures[0]):
+        return False
+    opposed = any(t.kind == "negation" for t in (*only_ours, *only_theirs))
+    return (all(figures) or opposed) and departure(first, [second]) is not None
+
+
+def _unshared(tokens: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if not any(token.agrees(other) for other in others)]

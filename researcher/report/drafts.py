@@ -1,0 +1,79 @@
+"""Turn a model's stream of text into plain sentences, as each is finished."""
+
+import re
+from dataclasses import dataclass
+
+from researcher.evidence.passages import split_sentences
+from researcher.plain import one_line
+
+_LIST_MARK = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
+_NOT_PROSE = re.compile(r"\s*(#|```|\|?[-:| ]{4,}$|\*\*[^*]+\*\*:?\s*$)")
+_SOURCES = r"(?:the |these |this )?(?:provided |given |above )?(?:sources?|passages?|texts?|information|documents?)"
+_CLUTTER = (
+    (re.compile(r"!?\[([^\]]*)\]\([^)]*\)"), lambda match: "" if match[1].isdigit() else match[1]),
+    (re.compile(r"\s*(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))", re.I), ""),
+    (re.compile(r"\*\*|`"), ""),
+    (re.compile(r"^(?:(?:the )?(?:direct )?answer(?: to (?:the|your|this) question)?(?: is)?|details?):\s*", re.I), ""),
+    (re.compile(rf"^(?:according to|based on) {_SOURCES}(?: provided| given| above)?,\s*", re.I), ""),
+    (re.compile(rf"^{_SOURCES} (?:also )?(?:states?|says?|mentions?|notes?|indicates?) that\s+", re.I), ""),
+)
+_DECLINES = re.compile(
+    rf"^\W*not found\b|\b{_SOURCES}(?: provided| given)? (?:do|does|did)(?: not|n't) "
+    rf"|\b(?:not (?:\w+ly )?|no (?:\w+ ){{1,3}})(?:mentioned|specified|provided|stated|given|found) in {_SOURCES}"
+    r"|\bthere is no (?:\w+ )?(?:information|mention)\b|^I (?:do not|don't|cannot|can't|could not|couldn't)\b",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    listed: bool = False
+
+    @property
+    def declines(self) -> bool:
+        """Whether the model says that the sources lack the answer."""
+        return bool(_DECLINES.search(self.text))
+
+
+class DraftReader:
+    def __init__(self) -> None:
+        self._line = ""
+        self._given = 0  # Sentences of this line that were already returned.
+
+    def feed(self, piece: str) -> list[Draft]:
+        *whole, rest = (self._line + piece).split("\n")
+        drafts = []
+        for self._line in whole:
+            drafts += self.finish()
+        self._line = rest
+        # A sentence is over only once the next has clearly begun: "3." may yet become "3.5".
+        ready = self._sentences()
+        ready = ready[: -1 if ready and len(ready[-1].text) > 8 else -2]
+        drafts += ready[self._given :]
+        self._given = max(self._given, len(ready))
+        return [draft for draft in drafts if _says_something(draft)]
+
+    def finish(self) -> list[Draft]:
+        drafts = self._sentences()[self._given :]
+        self._line, self._given = "", 0
+        return [draft for draft in drafts if _says_something(draft)]
+
+    def _sentences(self) -> list[Draft]:
+        if _NOT_PROSE.match(self._line):
+            return []
+        mark = _LIST_MARK.match(self._line)
+        line = one_line(self._line[mark.end() if mark else 0 :])
+        return [Draft(_tidied(sentence), bool(mark)) for sentence in split_sentences(line)]
+
+
+def _tidied(sentence: str) -> str:
+    text = sentence
+    for pattern, replacement in _CLUTTER:
+        text = pattern.sub(replacement, text).strip()
+    return text[:1].upper() + text[1:] if sentence[:1].isupper() else text
+
+
+def _says_something(draft: Draft) -> bool:
+    """A lead-in such as "The reasons are:" claims nothing."""
+    return bool(re.search(r"\w", draft.text)) and not draft.text.endswith((":", "："))

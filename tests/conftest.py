@@ -1,0 +1,29 @@
+import os
+
+import pytest
+
+from tests.support import real_ollama  # noqa: F401 - Notes the real cache folder before it is hidden below.
+from tests.support.world import World
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the developer's settings, keys, proxy or runs."""
+    for name in list(os.environ):
+        if name.upper().startswith(("RESEARCH_", "OLLAMA_", "TAVILY_", "OPENAI_")) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    for kind in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
+    monkeypatch.setenv("RESEARCH_SMALL_MODELS", "false")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def world(tmp_path, monkeypatch):
+    monkeypatch.setattr("scraper.fetch.HOST_GAP_SECONDS", 0)
+    monkeypatch.setattr("scraper.search.FIRST_REST_SECONDS", 0.01)
+    monkeypatch.setattr("researcher.models.model.RETRY_WAITS", (0.01, 0.01))
+    monkeypatch.setattr("researcher.loop.worker.FIRST_WAIT", 0.05)
+    monkeypatch.setattr("researcher.loop.rounds.FIRST_REST", 0.01)
+    with World(tmp_path / "reports") as world:
+        yield world
