@@ -9,8 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from researcher.errors import ModelError, ResearchError, StorageError, UsageError
+from researcher.loop.gatherer import documents_in
 from researcher.models.ollama_api import OllamaApi, local_name
 from researcher.models.setup import cloud_host, prepared
+from researcher.question import Question
 from researcher.run import Run
 from researcher.settings import Settings
 from researcher.terminal.dialogue import TerminalDialogue
@@ -30,6 +32,11 @@ def launch(options: Namespace, overrides: dict[str, object]) -> int:
     if options.doctor:
         return 0 if show_checks(settings, as_json=options.json) else 1
     view = _view(options)
+    # These fail now rather than after a download of gigabytes.
+    if question := options.question or options.ask:
+        Question.typed(question)
+    if settings.docs:
+        documents_in(settings.docs)
     folder = _check_folder(options, settings)
     with ExitStack() as stack:
         settings = _set_up(stack, options, settings)
@@ -71,7 +78,7 @@ def _budget(options: Namespace, view: View) -> Budget | None:
 
 
 def _check_folder(options: Namespace, settings: Settings) -> Path | None:
-    """Fail now rather than after a download of gigabytes. Returns the folder of the run to resume."""
+    """Returns the folder of the run to resume, if there is one."""
     if options.resume:
         with Run.open(None if options.resume is True else options.resume, settings=settings) as run:
             return run.folder

@@ -71,7 +71,8 @@ class Controller:
 
     @property
     def mode(self) -> Mode:
-        mode, status = self._mode, self.status()
+        with self._lock:
+            mode, status = self._mode, self.status()
         return "paused" if mode == "researching" and status and status.phase == "paused" else mode
 
     def status(self) -> Status | None:
@@ -245,9 +246,9 @@ class Controller:
 
     def _research(self) -> Report:
         run, budget = self._open_run(), self._budget or Budget()
-        run.research(rounds=budget.rounds, minutes=budget.minutes)
+        reason = run.research(rounds=budget.rounds, minutes=budget.minutes)
         self._mode = "reporting"
-        self._view.progress([BLANK, line(faint("Writing the report. Each sentence appears once it is checked."))])
+        self._view.progress([BLANK, line(faint(f"Research ended: {reason}. Writing the report."))])
         self.report = run.write_report()
         return self.report
 

@@ -12,6 +12,7 @@ import pyte
 
 COMMAND = [sys.executable, str(Path(__file__).parents[2] / "research.py")]
 PATIENCE = 60
+FOLLOW_UP = "When did the hydropower dam open?"  # A page of the test world says.
 ENTER, ALT_ENTER, UP, CTRL_C, CTRL_D, CTRL_R = "\r", "\x1b\r", "\x1b[A", "\x03", "\x04", "\x12"
 
 
