@@ -1,8 +1,10 @@
 """The parts of one open run, wired together. `Run` is its public face."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import asdict, astuple, replace
 from datetime import date
+from pathlib import Path
 
 from researcher.chat.agent import Agent
 from researcher.chat.conversation import TURNS_REMEMBERED, standing_alone
@@ -33,11 +35,13 @@ from researcher.report.summariser import Summariser, evidence_for
 from researcher.report.writer import Writer
 from researcher.search_config import search_config
 from researcher.settings import Settings
-from researcher.steering import POLL_SECONDS, Steering, raise_if_set
+from researcher.steering import POLL_SECONDS, Steering, in_background, raise_if_set, result_of
 from scraper.search import Searcher
 from scraper.urls import normalise_url
 
 _DOCUMENTS_SKIMMED = 10
+_PREVIOUS_NAME = "report.previous.md"
+_REPORTS: tuple[WritingKind, ...] = ("report", "lesser report")
 
 
 def connect_model(settings: Settings, progress: Progress) -> Model:
@@ -51,7 +55,7 @@ class Engine:
     def __init__(self, folder: RunFolder, settings: Settings, progress: Progress, model: Model | None) -> None:
         self.folder, self.progress = folder, progress
         self._settings, self._model, self._journal = settings, model, folder.journal
-        self.question = Question(self._journal.fact("question"))
+        self.question = Question(folder.question)
         self.unfinished: bool = self._journal.fact("unfinished", False)
         self.steering = Steering()
         self.agenda = Agenda(self._journal)
@@ -59,7 +63,6 @@ class Engine:
         self._ranker = Ranker(folder.store, self._small_models)
         self._gatherer = Gatherer(folder, settings, progress)
         self._engines = _engines(settings, progress)
-        self._documents_read = False
 
     @property
     def model_name(self) -> str:
@@ -72,8 +75,8 @@ class Engine:
         self._small_models.prefetch(self.question.answer_language)
         self._set_unfinished(True)
         self._journal.record(stop_reason="interrupted")
-        if not self._journal.fact("begun"):
-            self._begin()
+        self._queue_question()
+        self._journal.make_all_due()
         documents_only = self._engines.web is None
         if documents_only:  # One plan gives the report its themes. More rounds could find nothing.
             rounds = 0 if self.agenda.round or rounds == 0 else 1
@@ -100,20 +103,20 @@ class Engine:
         if not self.folder.store.page_count:
             skipped = f" The last one was skipped: {self._gatherer.last_skip}." if self._gatherer.last_skip else ""
             composition.note(f"No page was stored.{skipped}")
+        full = summariser.complete and bool(composition.sections)
+        if not full:
+            self._keep_full_report(composition)
         report = self._finished(self.question, composition, reason)
-        if not summariser.complete and self._journal.fact("has_full_report"):
-            self.folder.replace_file("report.previous.md", to_markdown(self.writings("report", 1)[0]))
-        self.folder.replace_file("report.html", to_html(report))
-        self.folder.replace_file(REPORT_NAME, to_markdown(report))
-        self._journal.add_writing("report", to_dict(report))
-        self._journal.record(has_full_report=summariser.complete)
+        self._set_unfinished(True)  # Until the files are written too.
+        self._remember("report" if full else "lesser report", report)
+        self._export(report, REPORT_NAME)
         self._set_unfinished(not summariser.complete or reason == "search unavailable")
         return report
 
     def ask(self, typed: Question) -> Report:
         cancel, model = self.steering.cancel, self._connected()
         self._read_documents(cancel)
-        turns = [*self.writings("report", 1), *self.writings("answer", TURNS_REMEMBERED)][-TURNS_REMEMBERED:]
+        turns = [*self._writings(_REPORTS, 1), *self._writings(["answer"], TURNS_REMEMBERED)][-TURNS_REMEMBERED:]
         with self.progress.waiting("model: reading the conversation"):
             question = standing_alone(typed, turns, model, cancel)
         composition = Composition(self.folder.store, self.progress.emit)
@@ -127,7 +130,7 @@ class Engine:
         agent = Agent(model, writer, toolbox, composition, self.progress, self._depth().gap_evidence, cancel)
         answer = self._finished(typed, composition, agent.answer(question, turns))
         # The rewritten question is the one remembered, so that a chain of follow-ups keeps its subject.
-        self._journal.add_writing("answer", to_dict(replace(answer, question=question.text, focuses=())))
+        self._remember("answer", replace(answer, question=question.text, focuses=()))
         return answer
 
     def focuses(self) -> list[Focus]:
@@ -136,8 +139,8 @@ class Engine:
     def stop_reason(self) -> str:
         return str(self._journal.fact("stop_reason", "interrupted"))
 
-    def writings(self, kind: WritingKind, limit: int) -> list[Report]:
-        return [replace(from_dict(fields), folder=self.folder.path) for fields in self._journal.writings(kind, limit)]
+    def last_report(self) -> Report | None:
+        return next(iter(self._writings(_REPORTS, 1)), None)
 
     def save_usage(self) -> None:
         self._journal.record(usage=asdict(self.usage()))
@@ -145,6 +148,7 @@ class Engine:
             self._journal.record(speed=[self._model.name, *astuple(self._model.speed)])
 
     def rest(self) -> None:
+        self._gatherer.abandon()
         self._small_models.unload_checkers()
 
     def close(self) -> None:
@@ -155,7 +159,10 @@ class Engine:
                 part.close()
 
     def _connected(self) -> Model:
-        self._model = self._model or connect_model(self._settings, self.progress)
+        if self._model is None:
+            with self.progress.waiting("model: connecting"):
+                connecting = in_background(lambda: connect_model(self._settings, self.progress), "connect")
+                self._model = result_of(connecting, self.steering.cancel)
         return self._model
 
     def _depth(self) -> Depth:
@@ -167,12 +174,12 @@ class Engine:
         model, cancel = self._connected(), self.steering.cancel
         return Writer(model, self._depth(), self._small_models, composition, self.progress, cancel)
 
-    def _begin(self) -> None:
-        self._journal.add_search("", [Lead(normalise_url(url), url, None, 0) for url in self.question.urls])
+    def _queue_question(self) -> None:
+        """Its links and its own search, unless the run has them already."""
+        self._journal.add_leads(Lead(normalise_url(url), url, None, 0) for url in self.question.urls)
         query = as_query(self.question.topic)
         if query and self._engines.web and not any(focus.queries == (query,) for focus in self.focuses()):
             self.agenda.add([Focus(round=0, text=query, priority=5, queries=(query,))])
-        self._journal.record(begun=True)
 
     def _read_given(self, cancel: threading.Event) -> None:
         """The user's links and files come before any search."""
@@ -182,9 +189,8 @@ class Engine:
             self._gatherer.settle(cancel)
 
     def _read_documents(self, cancel: threading.Event) -> None:
-        if self._settings.docs and not self._documents_read:
+        if self._settings.docs:
             self._gatherer.read_documents(self._settings.docs, cancel)
-            self._documents_read = True
 
     def _evidence(self) -> list[Ranked]:
         store = self.folder.store
@@ -201,7 +207,8 @@ class Engine:
         except ModelError as error:
             answered, verdict = False, f"The findings could not be assessed. {error}"
         finally:
-            self.rest()
+            self._small_models.unload_checkers()
+        raise_if_set(cancel)
         sentences = tuple(sentence for section in composition.sections for sentence in section.sentences)
         gaps = tuple(focus.text for focus in (self.agenda.current, *self.agenda.queued) if focus and focus.round)
         self.progress.emit(Assessed(answered=answered, verdict=verdict, sentences=sentences, gaps=gaps))
@@ -221,6 +228,22 @@ class Engine:
             dropped=composition.dropped,
             notes=tuple(composition.notes),
         )
+
+    def _keep_full_report(self, composition: Composition) -> None:
+        for report in self._writings(["report"], 1):
+            self._export(report, _PREVIOUS_NAME)
+            composition.note(f"The last full report is kept as {_PREVIOUS_NAME}.")
+
+    def _export(self, report: Report, name: str) -> None:
+        self.folder.replace_file(name.removesuffix(".md") + ".html", to_html(report))
+        self.folder.replace_file(name, to_markdown(report))
+
+    def _remember(self, kind: WritingKind, report: Report) -> None:
+        """Without its folder, which may be moved or sent to someone."""
+        self._journal.add_writing(kind, to_dict(replace(report, folder=Path())))
+
+    def _writings(self, kinds: Iterable[WritingKind], limit: int) -> list[Report]:
+        return [replace(from_dict(fields), folder=self.folder.path) for fields in self._journal.writings(kinds, limit)]
 
     def _set_unfinished(self, unfinished: bool) -> None:
         self._journal.record(unfinished=unfinished)

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from researcher.engine import Engine, connect_model
 from researcher.errors import Interrupted, StorageError, UsageError
 from researcher.events import AddFocus, Command, Continue, DropFocus, Listener, Pause, Stop
-from researcher.evidence.folder import RunFolder, run_folders, summary_of
+from researcher.evidence.folder import RunFolder, is_run, run_folders, summary_of
 from researcher.loop.gatherer import documents_in
 from researcher.progress import Progress
 from researcher.question import Question
 from researcher.records import Phase, Report, RunSummary, Status
 from researcher.settings import Settings
 from researcher.steering import raise_if_set
+
+_SOURCE_SETTINGS = {"search", "fallback", "sites", "exclude_sites", "docs"}
 
 
 class Run:
@@ -38,7 +41,9 @@ class Run:
             documents_in(settings.docs)
         with ExitStack() as stack:
             model = stack.enter_context(closing(connect_model(settings, progress)))
-            folder = stack.enter_context(closing(RunFolder.create(settings.reports_dir, asked.text)))
+            folder = stack.enter_context(
+                closing(RunFolder.create(settings.reports_dir, asked.text, sources=_sources(settings)))
+            )
             run = cls(Engine(folder, settings, progress, model), reopened=False)
             stack.pop_all()
         return run
@@ -56,6 +61,7 @@ class Run:
         with ExitStack() as stack:
             held = stack.enter_context(closing(RunFolder(_located(folder, settings.reports_dir))))
             progress = Progress(on_event, held.journal.fact("usage", {}))
+            settings = _with_sources(settings, held.journal.fact("sources", {}))
             run = cls(Engine(held, settings, progress, None), reopened=True)
             stack.pop_all()
         return run
@@ -87,7 +93,7 @@ class Run:
             return self._engine.write_report()
 
     def last_report(self) -> Report | None:
-        return next(iter(self._engine.writings("report", 1)), None)
+        return self._engine.last_report()
 
     def ask(self, question: str) -> Report:
         """One turn of Q&A. Pages that it reads join the run."""
@@ -153,8 +159,8 @@ class Run:
                 yield
             raise_if_set(engine.steering.closing)
         finally:
-            self._save_usage()
             engine.rest()
+            self._save_usage()
             engine.steering.reset()
             self._phase = "idle"
             self._working.release()
@@ -169,10 +175,25 @@ def list_runs(settings: Settings | None = None) -> list[RunSummary]:
     return [summary_of(path) for path in run_folders((settings or Settings()).reports_dir)]
 
 
+def _sources(settings: Settings) -> dict[str, Any]:
+    """Where the user said to look. Addresses are left out, since they can hold a password."""
+    chosen = settings.model_dump(include=_SOURCE_SETTINGS, exclude_unset=True)
+    return chosen | ({"docs": str(settings.docs.absolute())} if settings.docs else {})
+
+
+def _with_sources(settings: Settings, saved: dict[str, Any]) -> Settings:
+    """A resumed run looks where it did before, unless told otherwise: a private question stays private."""
+    kept = {name: saved[name] for name in saved.keys() & _SOURCE_SETTINGS - settings.model_fields_set}
+    kinds = {"docs": Path, "fallback": bool}
+    return settings.model_copy(update={name: kinds.get(name, tuple)(value) for name, value in kept.items()})
+
+
 def _located(folder: str | PathLike[str] | None, reports_dir: Path) -> Path:
     if folder is not None:
-        path = Path(folder).expanduser()
-        return reports_dir / path if not path.exists() and (reports_dir / path).exists() else path
+        path = Path(folder)
+        with suppress(RuntimeError):  # No such user, so the name is meant as it is.
+            path = path.expanduser()
+        return reports_dir / path if not is_run(path) and is_run(reports_dir / path) else path
     if not (folders := run_folders(reports_dir)):
         raise StorageError(f"There is no run to resume in {reports_dir}. Start one, or give --reports-dir.")
     return folders[0]

@@ -19,47 +19,40 @@ class Steering:
         self.stop_reason: str | None = None
         self.paused = False
         self.closing = threading.Event()
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
 
     def stop(self, reason: str) -> None:
-        with self._changed:
+        with self._lock:
             self.stop_reason = self.stop_reason or reason
-            self._interrupt()
+            self.cancel.set()
 
     def pause(self) -> None:
-        with self._changed:
+        with self._lock:
             if not self.paused:
                 self.paused = True
-                self._interrupt()
+                self.cancel.set()
 
     def go_on(self) -> None:
-        with self._changed:
+        with self._lock:
             if self.paused:
                 self.paused = False
-                self._interrupt()
+                self.cancel.set()
 
     def close(self) -> None:
         self.closing.set()
-        self.stop("closed")
+        self.stop("interrupted")
 
-    def next_step(self) -> None:
-        with self._changed:
+    def next_step(self) -> threading.Event:
+        with self._lock:
             if not self.stop_reason:
                 self.cancel = threading.Event()
+            return self.cancel
 
     def reset(self) -> None:
-        with self._changed:
+        with self._lock:
             if not self.closing.is_set():
                 self.stop_reason, self.paused = None, False
                 self.next_step()
-
-    def wait_out_pause(self) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: not self.paused or self.stop_reason)
-
-    def _interrupt(self) -> None:
-        self.cancel.set()
-        self._changed.notify_all()
 
 
 def in_background(work: Callable[[], T], name: str) -> Future[T]:

@@ -1,5 +1,7 @@
 """The run.sqlite file: its format, its migrations, and what its failures mean to a user."""
 
+import json
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -8,9 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from researcher.errors import Interrupted, StorageError
+from researcher.plain import one_line
 
 FILE_NAME = "run.sqlite"
 APPLICATION_ID = 0x52534348
+# SQLite reports these kinds of damage in the same class as a full disk.
+_DAMAGE = re.compile("no such (table|column)|could not decode|malformed|file format|vtable constructor", re.I)
 
 # Append only: a file's user_version is the number of these that it has had.
 MIGRATIONS = (
@@ -74,6 +79,12 @@ class Database:
         with self.transaction() as connection:
             connection.execute(sql, parameters)
 
+    def decoded(self, stored: str) -> Any:
+        try:
+            return json.loads(stored)
+        except (ValueError, TypeError):
+            raise self.damaged("a record can't be read") from None
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -82,11 +93,11 @@ class Database:
     def _checked_version(self, *, thorough: bool) -> int:
         version: int = self.rows("pragma user_version")[0][0]
         if self.rows("pragma application_id")[0][0] != APPLICATION_ID or version < 1:
-            raise self._damaged("it does not hold a run")
+            raise self.damaged("it does not hold a run")
         if version > len(MIGRATIONS):
             raise StorageError(f"{self.path} was saved by a newer release (format {version}). Upgrade to open it.")
         if thorough and self.rows("pragma quick_check(1)")[0][0] != "ok":
-            raise self._damaged("its integrity check failed")
+            raise self.damaged("its integrity check failed")
         return version
 
     def _migrate(self, version: int) -> None:
@@ -95,9 +106,9 @@ class Database:
             with self.transaction() as connection:
                 connection.executescript(f"begin; {script}; {stamp} commit;")
 
-    def _damaged(self, cause: object) -> StorageError:
+    def damaged(self, cause: object) -> StorageError:
         return StorageError(
-            f"{self.path} is damaged ({cause}) and was left as it is. "
+            f"{self.path} is damaged ({one_line(str(cause))[:80]}) and was left as it is. "
             "Restore it from a backup or start a new run; findings.txt still holds the pages."
         )
 
@@ -108,9 +119,11 @@ class Database:
                 raise Interrupted
             try:
                 yield
+            except UnicodeDecodeError:  # SQLite's message quotes the damaged bytes.
+                raise self.damaged("its tables can't be read") from None
             except sqlite3.DatabaseError as error:
-                if type(error) is sqlite3.DatabaseError:  # Corruption has no subclass of its own.
-                    raise self._damaged(error) from None
+                if type(error) is sqlite3.DatabaseError or _DAMAGE.search(str(error)):
+                    raise self.damaged(error) from None
                 if isinstance(error, sqlite3.OperationalError):
                     raise cannot_write(self.path, error) from None
                 raise

@@ -28,15 +28,13 @@ class Findings:
                 while entry := self._entry(last_page + 1):
                     file.seek(size)
                     begun = file.read(len(entry))
-                    if entry.startswith(begun):
-                        file.write(entry[len(begun) :])
-                        size += len(entry)
-                    else:  # The user has added something of their own.
-                        file.write(entry)
-                        size = file.tell()
+                    if not entry.startswith(begun):  # The user has added something of their own.
+                        size, begun = file.seek(0, os.SEEK_END), b""
+                        self._journal.record(findings=(last_page, size))
+                    file.write(entry[len(begun) :])
                     file.flush()
                     os.fsync(file.fileno())
-                    last_page += 1
+                    last_page, size = last_page + 1, size + len(entry)
                     self._journal.record(findings=(last_page, size))
         except OSError as error:
             raise cannot_write(self._path, error) from None

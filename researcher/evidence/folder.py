@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 from contextlib import ExitStack, closing, suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -23,28 +24,31 @@ REPORT_NAME = "report.md"
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
-        if not (self.path / database.FILE_NAME).is_file():
+        if not is_run(self.path):
             raise StorageError(f"{path} is not a run: it has no {database.FILE_NAME}. Use --list to see the runs.")
         with ExitStack() as stack:
             stack.callback(self._hold().release)
             opened = stack.enter_context(closing(Database(self.path / database.FILE_NAME)))
             self.store, self.journal, self.findings = Store(opened), Journal(opened), Findings(opened)
+            self.question = _question_in(opened)
             self.findings.catch_up()
             self.close = stack.pop_all().close
 
     @classmethod
-    def create(cls, reports_dir: Path, question: str) -> "RunFolder":
+    def create(cls, reports_dir: Path, question: str, **facts: object) -> "RunFolder":
         try:
-            path = _new_directory(reports_dir, question)
-            # The file gets its name only once it is a whole run, so a crash never leaves half of one.
-            draft = path / f"{database.FILE_NAME}.new"
-            with closing(Database(draft, create=True)) as created:
-                Journal(created).record(question=question)
-            draft.replace(path / database.FILE_NAME)
-        except OSError as error:
-            raise StorageError(
-                f"Can't write to {reports_dir}: {error.strerror}. Choose another folder with --reports-dir."
-            ) from None
+            with ExitStack() as undo:
+                path = _new_directory(reports_dir, question)
+                undo.callback(shutil.rmtree, path, ignore_errors=True)
+                # The file gets its name only once it is a whole run, so a crash never leaves half of one.
+                draft = path / f"{database.FILE_NAME}.new"
+                with closing(Database(draft, create=True)) as created:
+                    Journal(created).record(question=question, **facts)
+                draft.replace(path / database.FILE_NAME)
+                undo.pop_all()
+        except (OSError, StorageError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "the disk may be full"
+            raise StorageError(f"Can't write to {reports_dir}: {cause}. Choose another with --reports-dir.") from None
         return cls(path)
 
     def replace_file(self, name: str, text: str) -> None:
@@ -66,15 +70,28 @@ class RunFolder:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise StorageError(f"{self.path} is open in another process. Close that one first.") from None
+            raise StorageError(f"{self.path} is already open in another process. Close that one first.") from None
         except OSError as error:
             raise cannot_write(self.path, error) from None
         return lock
 
 
+def is_run(path: Path) -> bool:
+    try:
+        return (path / database.FILE_NAME).is_file()
+    except OSError:
+        return False
+
+
+def _question_in(opened: Database) -> str:
+    if not isinstance(question := Journal(opened).fact("question"), str):
+        raise opened.damaged("its question is missing")
+    return question
+
+
 def _new_directory(reports_dir: Path, question: str) -> Path:
     reports_dir.mkdir(parents=True, exist_ok=True)
-    name = f"{date.today()}-" + "-".join(re.findall(r"[^\W_]+", question.lower()))[:48].rstrip("-")
+    name = f"{date.today()}-" + ("-".join(re.findall(r"[^\W_]+", question.lower()))[:48].rstrip("-") or "run")
     try:
         os.fsencode(name)
     except UnicodeEncodeError:  # The locale has no name for these letters.
@@ -89,8 +106,8 @@ def _new_directory(reports_dir: Path, question: str) -> Path:
 
 def run_folders(reports_dir: Path) -> list[Path]:
     """The most recently used first."""
-    files = reports_dir.glob(f"*/{database.FILE_NAME}")
-    return [file.parent for file in sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)]
+    folders = filter(is_run, reports_dir.glob("*"))
+    return sorted(folders, key=lambda path: (path / database.FILE_NAME).stat().st_mtime_ns, reverse=True)
 
 
 def summary_of(path: Path) -> RunSummary:
@@ -98,7 +115,7 @@ def summary_of(path: Path) -> RunSummary:
     question, pages, problem = "", 0, None
     try:
         with closing(Database(file, look_only=True)) as opened:
-            question, pages = Journal(opened).fact("question"), Store(opened).page_count
+            question, pages = _question_in(opened), Store(opened).page_count
     except StorageError as error:
         problem = str(error)
     return RunSummary(

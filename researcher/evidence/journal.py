@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any, Literal
 
 from researcher.evidence.database import Database
 from researcher.records import Focus, FocusState
 
-WritingKind = Literal["report", "answer"]
+WritingKind = Literal["report", "lesser report", "answer"]  # A lesser report is cut short, or has no findings.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Journal:
 
     def fact(self, name: str, default: Any = None) -> Any:
         found = self._database.rows("select value from facts where name = ?", (name,))
-        return json.loads(found[0][0]) if found else default
+        return self._database.decoded(found[0][0]) if found else default
 
     def record(self, **facts: object) -> None:
         with self._database.transaction() as connection:
@@ -45,7 +45,7 @@ class Journal:
                 round=round_,
                 text=text,
                 priority=priority,
-                queries=tuple(json.loads(queries)),
+                queries=tuple(self._database.decoded(queries)),
                 time_range=time_range,
                 by_user=bool(by_user),
                 state=state,
@@ -71,14 +71,14 @@ class Journal:
     def was_searched(self, query: str) -> bool:
         return bool(self._database.rows("select 1 from searches where query = ?", (query,)))
 
-    def add_search(self, query: str, leads: Iterable[Lead]) -> None:
+    def add_leads(self, leads: Iterable[Lead], *, query: str | None = None) -> None:
         """A search counts as done only together with the pages it leaves to be read."""
         with self._database.transaction() as connection:
-            connection.execute("insert or ignore into searches values (?)", (query,))
-            connection.executemany(
-                "insert or ignore into pending (key, url, focus, search_rank) values (?, ?, ?, ?)",
-                [(lead.key, lead.url, lead.focus, lead.search_rank) for lead in leads],
-            )
+            if query:
+                connection.execute("insert or ignore into searches values (?)", (query,))
+            for lead in leads:
+                if not self.knows(lead.key):
+                    connection.execute("insert into pending values (?, ?, ?, ?, ?, 0)", astuple(lead))
 
     def knows(self, key: str) -> bool:
         """Whether this address is stored, given up on, or pending."""
@@ -93,9 +93,9 @@ class Journal:
         row = (lead.key, lead.url, lead.focus, lead.search_rank, lead.tries + 1, until_round)
         self._database.write("insert or replace into pending values (?, ?, ?, ?, ?, ?)", row)
 
-    def forgive_failures(self) -> None:
-        """After an outage, pending pages are due at once: the failures were not theirs."""
-        self._database.write("update pending set tries = 0, due_round = 0")
+    def make_all_due(self) -> None:
+        """After an outage or a break. Tries still count, or each rate limit would revive every dead page."""
+        self._database.write("update pending set due_round = 0")
 
     def settle(self, key: str, page_id: int | None = None) -> None:
         """Never fetch this address again. It may lead to a page already stored."""
@@ -106,7 +106,8 @@ class Journal:
     def add_writing(self, kind: WritingKind, fields: dict[str, Any]) -> None:
         self._database.write("insert into writings values (null, ?, ?)", (kind, json.dumps(fields)))
 
-    def writings(self, kind: WritingKind, limit: int) -> list[dict[str, Any]]:
+    def writings(self, kinds: Iterable[WritingKind], limit: int) -> list[dict[str, Any]]:
         """The latest ones, oldest first."""
-        rows = self._database.rows("select json from writings where kind = ? order by id desc limit ?", (kind, limit))
-        return [json.loads(fields) for (fields,) in reversed(rows)]
+        sql = "select json from writings where kind in (select value from json_each(?)) order by id desc limit ?"
+        rows = self._database.rows(sql, (json.dumps(list(kinds)), limit))
+        return [self._database.decoded(fields) for (fields,) in reversed(rows)]

@@ -31,8 +31,10 @@ class Agenda:
 
     def add_typed(self, text: str) -> Focus:
         text = one_line(text)
-        if not text or len(text) > MOST_QUERY_CHARACTERS:
-            raise UsageError(f"A focus needs 1 to {MOST_QUERY_CHARACTERS} characters, such as: + costs in Europe")
+        if not any(map(str.isalnum, text)) or len(text) > MOST_QUERY_CHARACTERS:
+            raise UsageError(
+                f"A focus needs words, up to {MOST_QUERY_CHARACTERS} characters, such as: + costs in Europe"
+            )
         if not Novelty(f.text for f in self._journal.focuses() if f.state != "dropped").is_new(text):
             raise UsageError("That focus is already queued or searched. Word it differently to search again.")
         return self.add([Focus(round=self.round, text=text, priority=5, queries=(text,), by_user=True)])[0]
@@ -52,6 +54,12 @@ class Agenda:
             if self.current is None and self.queued:
                 self.current, self.queued = self.queued[0], self.queued[1:]
             return self.current
+
+    def put_back(self) -> None:
+        """Research has ended, so a focus that it interrupted is only queued."""
+        with self._lock:
+            if self.current:
+                self.queued, self.current = _in_order([self.current, *self.queued]), None
 
     def finish(self, focus: Focus) -> None:
         self._journal.set_state(focus.number, "done")

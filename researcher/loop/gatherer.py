@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from researcher.errors import UsageError
 from researcher.events import PageSkipped, PageStored, Searched
-from researcher.evidence.folder import RunFolder
+from researcher.evidence.folder import RunFolder, is_run
 from researcher.evidence.journal import Lead
 from researcher.evidence.terms import key_terms, terms
 from researcher.language import language_of
@@ -38,6 +39,8 @@ class Gatherer:
         self._pool = ThreadPoolExecutor(FETCHES_AT_ONCE, "fetch")
         self._storing = threading.Lock()
         self._reading: dict[str, Future[None]] = {}
+        self._abandoned = threading.Event()
+        self._unreadable: set[str] = set()
         self.last_skip: str | None = None
 
     def search(self, searcher: Searcher, query: str, time_range: str | None, cancel: threading.Event) -> list[Hit]:
@@ -65,67 +68,88 @@ class Gatherer:
 
     def read(self, leads: Iterable[Lead], round_: int) -> None:
         """Starts fetching, and returns at once."""
+        self._collect()
         for lead in leads:
-            if lead.key not in self._reading and self._folder.store.page_at(lead.key) is None:
+            if lead.key not in self._reading:
                 with suppress(RuntimeError):  # The run is closing, and the lead is saved for the next time.
-                    self._reading[lead.key] = self._pool.submit(self._read, lead, round_)
+                    self._reading[lead.key] = self._pool.submit(self._read, lead, round_, self._abandoned)
 
     def settle(self, cancel: threading.Event, *, leaving: int = 0) -> None:
         """Waits until at most `leaving` pages are still being read, and raises what went wrong in storing any."""
         while True:
-            for key in [key for key, future in self._reading.items() if future.done()]:
-                if not (future := self._reading.pop(key)).cancelled():
-                    future.result()
+            self._collect()
+            raise_if_set(cancel)
             if len(self._reading) <= leaving:
                 return
-            raise_if_set(cancel)
-            wait(self._reading.values(), POLL_SECONDS)
+            wait(self._reading.values(), POLL_SECONDS, FIRST_COMPLETED)
 
     def hold(self) -> None:
         """Starts no more fetches. Those not begun stay pending in the journal."""
         self._reading = {key: future for key, future in self._reading.items() if not future.cancel()}
 
+    def abandon(self) -> None:
+        """Pages still on their way stay pending, so that none arrives in the middle of a report."""
+        self.hold()
+        with self._storing:
+            self._abandoned.set()
+        self._abandoned, self._reading = threading.Event(), {}
+
     def read_documents(self, folder: Path, cancel: threading.Event) -> None:
         """Stores the files that are new or have changed."""
+        try:
+            paths = documents_in(folder)
+        except UsageError:
+            self._progress.notify(f"{folder} no longer holds documents. Those already read are still used.")
+            return
+        current = set(self._folder.store.documents(-1))
         with closing(DocumentReader()) as reader:
-            for path in documents_in(folder):
-                url = key = path.absolute().as_uri()
-                with suppress(OSError):  # The reader names the cause.
-                    key = f"{url}#{path.stat().st_size}-{path.stat().st_mtime_ns}"
-                if self._folder.store.page_at(key) is not None:
+            for key, path in {_version_of(path): path for path in paths}.items():
+                if key in self._unreadable or self._folder.store.page_at(key) in current:
                     continue
                 try:
                     with self._progress.waiting(f"file: {path.name}"):
-                        page = result_of(in_background(lambda: reader.read(path), "file"), cancel)  # noqa: B023
+                        page = result_of(in_background(partial(reader.read, path), "file"), cancel)
                 except PageError as error:
-                    self._skip(url, error.reason)
+                    self._unreadable.add(key)
+                    self._skip(path.absolute().as_uri(), error.reason)
                 else:
-                    self._store(page, Lead(key, url, None, 0), {key})
+                    self._store(page, Lead(key, page.url, None, 0), {key})
 
     def close(self) -> None:
         self._fetcher.close()
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _read(self, lead: Lead, round_: int) -> None:
-        journal = self._folder.journal
+    def _collect(self) -> None:
+        for key in [key for key, future in self._reading.items() if future.done()]:
+            if not (future := self._reading.pop(key)).cancelled():
+                future.result()
+
+    def _read(self, lead: Lead, round_: int, abandoned: threading.Event) -> None:
+        if self._folder.store.page_at(lead.key) is not None:  # Perhaps only since it was queued, by a redirect.
+            return
         try:
             with self._progress.waiting(f"page: {host_of(lead.url)}"):
-                page = self._fetcher.fetch(lead.url)
+                outcome: Page | PageError = self._fetcher.fetch(lead.url)
         except PageError as error:
-            if error.temporary and lead.tries + 1 < MOST_TRIES:
-                journal.postpone(lead, round_ + 2**lead.tries)
-                self._skip(lead.url, f"{error.reason}; will be tried again")
-            else:
-                journal.settle(lead.key)
-                self._skip(lead.url, error.reason)
-            return
+            outcome = error
         with self._storing:
-            final_key = normalise_url(page.url)
-            if (stored := self._folder.store.page_at(final_key)) is None:
-                self._store(page, lead, {lead.key, final_key})
+            if abandoned.is_set():
+                return
+            if isinstance(outcome, PageError):
+                self._note_failure(lead, outcome, round_)
+            elif (stored := self._folder.store.page_at(final_key := normalise_url(outcome.url))) is None:
+                self._store(outcome, lead, {lead.key, final_key})
             else:
-                journal.settle(lead.key, stored)
+                self._folder.journal.settle(lead.key, stored)
                 self._progress.emit(PageSkipped(url=lead.url, reason="leads to a page already stored"))
+
+    def _note_failure(self, lead: Lead, error: PageError, round_: int) -> None:
+        if error.temporary and lead.tries + 1 < MOST_TRIES:
+            self._folder.journal.postpone(lead, round_ + 2**lead.tries)
+            self._skip(lead.url, f"{error.reason}; will be tried again")
+        else:
+            self._folder.journal.settle(lead.key)
+            self._skip(lead.url, error.reason)
 
     def _store(self, page: Page, lead: Lead, keys: set[str]) -> None:
         self._folder.store.add(page, keys, focus=lead.focus, search_rank=lead.search_rank)
@@ -140,6 +164,17 @@ class Gatherer:
 def documents_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder. Give --docs the folder that holds your files.")
-    if not (paths := list_documents(folder)):
+    # With --docs . the reports folder is inside, and the program's own writing must not become evidence.
+    paths = [path for path in list_documents(folder) if path.parent == folder or not is_run(path.parent)]
+    if not paths:
         raise UsageError(f"{folder} holds no txt, md, html, pdf or docx files. Give --docs another folder.")
     return paths
+
+
+def _version_of(path: Path) -> str:
+    """A key that changes when the file does."""
+    try:
+        status = path.stat()
+    except OSError:  # The reader names the cause.
+        return path.absolute().as_uri()
+    return f"{path.resolve().as_uri()}#{status.st_size}-{status.st_mtime_ns}"

@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from researcher.errors import Interrupted
@@ -14,6 +15,7 @@ from researcher.loop.gatherer import Gatherer
 from researcher.loop.strategist import Strategist
 from researcher.loop.worker import Worker
 from researcher.progress import Progress
+from researcher.records import Focus
 from researcher.steering import POLL_SECONDS, Steering, in_background, raise_if_set
 from scraper.errors import SearchError
 
@@ -48,6 +50,7 @@ class Rounds:
         self._worker, self._gatherer, self._progress = worker, gatherer, progress
         self._checkpoint = checkpoint
         self._rest = 0.0
+        self._pages_before = 0 if agenda.round_is_open else folder.store.page_count
 
     def run(
         self,
@@ -59,58 +62,64 @@ class Rounds:
         """Returns the reason for stopping. A round that was left half done counts as the first."""
         done = self._agenda.round - self._agenda.round_is_open
         last = None if budget.rounds is None else done + budget.rounds
-        timer = threading.Timer((budget.minutes or 0) * 60, steering.stop, ["time limit reached"])
-        timer.daemon = True
-        if budget.minutes is not None:
-            timer.start()
         try:
-            while not steering.stop_reason:
-                steering.next_step()
-                cancel = steering.cancel
-                try:
-                    if steering.paused:
-                        assess(cancel)
-                        steering.wait_out_pause()
-                    else:
+            with _time_limit(budget.minutes, steering):
+                while not steering.stop_reason:
+                    cancel = steering.next_step()
+                    try:
+                        if steering.paused:
+                            assess(cancel)
+                            while True:  # Until the next command.
+                                raise_if_set(cancel, within=POLL_SECONDS)
                         prepare(cancel)
-                        self._research(last, budget, cancel)
-                        return "round limit reached"
-                except Interrupted:
-                    self._gatherer.hold()
-                except SearchError as error:
-                    self._progress.notify(f"Research stops here. {error.message}")
-                    self._gatherer.settle(cancel)
-                    return "search unavailable"
-            return steering.stop_reason
+                        return self._research(last, budget, cancel)
+                    except Interrupted:
+                        self._gatherer.hold()
+                return steering.stop_reason
         finally:
-            timer.cancel()
             steering.cancel.set()  # Ends a plan still being made.
+            self._agenda.put_back()
 
-    def _research(self, last: int | None, budget: Budget, cancel: threading.Event) -> None:
-        agenda, store = self._agenda, self._folder.store
-        while True:
-            pages_before = store.page_count
+    def _research(self, last: int | None, budget: Budget, cancel: threading.Event) -> str:
+        try:
+            while not self._round(last, budget, cancel):
+                self._slow_down_if_dry(budget, cancel)
+        except SearchError as error:
+            self._progress.notify(f"Research stops here. {error.message}")
+            self._gatherer.settle(cancel)
+            return "search unavailable"
+        return "round limit reached"
+
+    def _round(self, last: int | None, budget: Budget, cancel: threading.Event) -> bool:
+        """Tells whether this was the last."""
+        agenda = self._agenda
+        self._retry_pages()
+        if not agenda.round_is_open and (last is None or agenda.round < last):
+            self._plan(budget, cancel)
             self._retry_pages()
-            if not agenda.round_is_open and (last is None or agenda.round < last):
-                self._plan(budget, cancel)
-                self._retry_pages()
+        self._worker.work(cancel, budget.patience)
+        if last is None or agenda.round < last:
+            return False
+        self._gatherer.settle(cancel)
+        while agenda.queued:  # Added by the user while the last pages arrived.
             self._worker.work(cancel, budget.patience)
-            if last is not None and agenda.round >= last:
-                self._gatherer.settle(cancel)
-                if not agenda.queued:
-                    return
-                continue
-            self._gatherer.settle(cancel, leaving=STRAGGLERS if store.page_count > pages_before else 0)
-            self._slow_down_if(store.page_count == pages_before, budget, cancel)
+            self._gatherer.settle(cancel)
+        return True
 
     def _plan(self, budget: Budget, cancel: threading.Event) -> None:
         number = self._agenda.round + 1
+        raise_if_set(cancel)
         plan = in_background(lambda: self._strategist.plan(number, cancel), "plan")
-        while not plan.done():  # The question's own search, and focuses that the user adds, need not wait.
-            self._worker.work(cancel, budget.patience)
-            raise_if_set(cancel)
-            wait([plan], POLL_SECONDS)
-        focuses = self._agenda.add(plan.result())
+        try:
+            while not plan.done():  # The question's own search, and focuses that the user adds, need not wait.
+                self._worker.work(cancel, budget.patience)
+                wait([plan], POLL_SECONDS)
+        finally:
+            if plan.done():  # A finished plan is kept even if the searching beside it was cut short.
+                self._adopt(number, plan.result())
+
+    def _adopt(self, number: int, planned: list[Focus]) -> None:
+        focuses = self._agenda.add(planned)
         self._agenda.round = number
         self._checkpoint()
         if focuses:
@@ -119,17 +128,35 @@ class Rounds:
     def _retry_pages(self) -> None:
         self._gatherer.read(self._folder.journal.due_leads(self._agenda.round), self._agenda.round)
 
-    def _slow_down_if(self, nothing_new: bool, budget: Budget, cancel: threading.Event) -> None:
-        if not nothing_new:
-            self._rest = 0
+    def _slow_down_if_dry(self, budget: Budget, cancel: threading.Event) -> None:
+        store = self._folder.store
+        self._gatherer.settle(cancel, leaving=STRAGGLERS)
+        if store.page_count == self._pages_before:
+            self._gatherer.settle(cancel)
+        if store.page_count > self._pages_before:
+            self._rest, self._pages_before = 0, store.page_count
             return
         longest = LONGEST_REST if budget.rounds is None else LONGEST_REST_WITH_BUDGET
         self._rest = min(max(2 * self._rest, FIRST_REST), longest)
-        self._progress.notify(
-            f"Round {self._agenda.round} found nothing new. The next starts in {self._rest:.0f} s; "
-            "q writes the report now."
-        )
-        until = time.monotonic() + self._rest
+        self._progress.notify(f"Round {self._agenda.round} found nothing new. The next starts in {self._rest:.0f} s.")
+        self._rest_for(self._rest, cancel)
+
+    def _rest_for(self, seconds: float, cancel: threading.Event) -> None:
+        """A focus that the user adds ends the rest."""
+        until = time.monotonic() + seconds
         with self._progress.waiting("the next round"):
             while time.monotonic() < until and not self._agenda.queued:
                 raise_if_set(cancel, within=POLL_SECONDS)
+
+
+@contextmanager
+def _time_limit(minutes: float | None, steering: Steering) -> Iterator[None]:
+    seconds = min(60 * minutes, threading.TIMEOUT_MAX) if minutes else threading.TIMEOUT_MAX
+    timer = threading.Timer(seconds, steering.stop, ["time limit reached"])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()  # One that is firing just now must not stop the report instead.

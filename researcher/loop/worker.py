@@ -32,14 +32,14 @@ class Worker:
 
         Raises SearchError when search can't recover, or stays down for `patience` seconds.
         """
-        while focus := self._agenda.take():
-            raise_if_set(cancel)
+        while not cancel.is_set() and (focus := self._agenda.take()):
             if self._searcher:
                 self._progress.emit(FocusStarted(focus=focus))
                 for query in focus.queries:
                     if not self._journal.was_searched(query):
                         self._follow(self._searcher, focus, query, cancel, patience)
             self._agenda.finish(focus)
+        raise_if_set(cancel)
 
     def _follow(
         self, searcher: Searcher, focus: Focus, query: str, cancel: threading.Event, patience: float | None
@@ -50,14 +50,14 @@ class Worker:
         asked = focus.round == 0 or focus.by_user
         most, first_rank = (PAGES_FOR_THE_QUESTION, 0) if asked else (PAGES_A_QUERY, FOCUS_RANK_OFFSET)
         leads = self._gatherer.choose(hits, query, most, focus=focus.number, first_rank=first_rank)
-        self._journal.add_search(query, leads)
+        self._journal.add_leads(leads, query=query)
         self._gatherer.read(leads, self._agenda.round)
         self._gatherer.settle(cancel, leaving=2 * FETCHES_AT_ONCE)
 
     def _search(
         self, searcher: Searcher, query: str, time_range: str | None, cancel: threading.Event, patience: float | None
     ) -> list[Hit]:
-        began, pause, was_down = time.monotonic(), FIRST_WAIT, False
+        began, pause = time.monotonic(), FIRST_WAIT
         while True:
             try:
                 hits = self._gatherer.search(searcher, query, time_range, cancel)
@@ -71,10 +71,9 @@ class Worker:
             self._progress.notify(f"Search is unavailable. Trying again in {min(pause, left):.0f} s.{limit}")
             with self._progress.waiting("search to come back"):
                 raise_if_set(cancel, within=min(pause, left))
-            pause, was_down = min(2 * pause, LONGEST_WAIT), True
-        if self._journal.fact("search_error"):
+            pause = min(2 * pause, LONGEST_WAIT)
+        if self._journal.fact("search_error"):  # Stored, since an outage can outlast a pause or the process.
+            self._journal.make_all_due()
             self._journal.record(search_error=None)
-        if was_down:
-            self._journal.forgive_failures()
             self._gatherer.read(self._journal.due_leads(self._agenda.round), self._agenda.round)
         return hits
