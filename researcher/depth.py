@@ -20,7 +20,7 @@ class Depth:
 
 
 DEPTHS = {
-    "brief": Depth(1200, 750, 450, 220, 3, 0, 2, "a few sentences"),
+    "brief": Depth(1000, 700, 400, 260, 3, 0, 2, "a few sentences"),
     "standard": Depth(2500, 1600, 1000, 450, 6, 2, 3, "one full paragraph"),
     "deep": Depth(6000, 4000, 2500, 900, 20, 5, 5, "two or three full paragraphs"),
 }

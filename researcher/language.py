@@ -10,7 +10,8 @@ FUNCTION_WORDS = {
             into is it its itself just many may me might more most much must my no nor not of on once only or other
             our out over s she should so some such t than that the their them then there these they this those
             through to too under until up upon us very was we were what when where whether which while who whom whose
-            why will with within would you your additionally furthermore moreover therefore thus overall""",
+            why will with within would you your additionally furthermore moreover therefore thus overall
+            please describe explain summarise summarize""",
         "fr": """à a au aux avec ce ces cet cette combien comme comment d dans de des du elle elles en est et été était
             il ils l la le les leur leurs lors mais ne ont ou où par pas plus pour pourquoi qu quand que quel quelle
             quelles quels qui quoi s sa se ses son sont sur un une y""",
@@ -45,6 +46,7 @@ NAMES = {
 }
 UNKNOWN = "und"
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u3400-\u9fff]"}
+_ENGLISH_QUESTION = re.compile(r"(who|what|when|where|which|why|how)\b", re.I)
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -63,6 +65,6 @@ def language_of(text: str) -> str:
     if counts[best] >= 2 and (best == "en" or counts[best] > counts["en"]):
         return best
     foreign = sum(not word.isascii() for word in words)
-    if foreign * 4 > len(words) or (counts[best] > counts["en"] and foreign):
-        return best if counts[best] > counts["en"] else UNKNOWN
-    return "en"
+    if foreign and counts[best] > counts["en"]:
+        return best
+    return UNKNOWN if foreign * 4 > len(words) and not _ENGLISH_QUESTION.match(text) else "en"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from researcher.errors import UsageError
 from researcher.evidence.passages import split_sentences
+from researcher.evidence.terms import key_terms, terms
 from researcher.language import NAMES, language_of
 from researcher.plain import plain
 from scraper.urls import urls_in
@@ -21,6 +22,14 @@ _BRIEF = re.compile(
     r"|(in|under|at most) \d\d words)\b",
     re.I,
 )
+_OVERVIEW = re.compile(
+    r"\b(summari[sz]e|describe|explain|compare|discuss|outline|overview|review|trace|tell me about|history of|why"
+    r"|how (do|does|did|have|has|can|could|should|will|would|is|are|to)|what (will|would|should|happened|led|causes)"
+    r"|pros and cons|impacts?|future|trends|differences|(key|main) \w+s|pourquoi|comment|warum|por qué|почему|tại sao)\b"
+    r"|为什么|如何",
+    re.I,
+)
+_QUESTION_WORD = re.compile(r"\b(who|what|when|where|which|how|why)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -65,3 +74,15 @@ class Question:
     @property
     def wants_brevity(self) -> bool:
         return bool(_BRIEF.search(self.text))
+
+    @property
+    def is_survey(self) -> bool:
+        """Whether it asks for an overview rather than a fact. A bare topic does."""
+        return bool(_OVERVIEW.search(self.topic)) or not (
+            _QUESTION_WORD.search(self.topic) or set("?？") & set(self.topic)
+        )
+
+    def is_echoed_by(self, sentence: str) -> bool:
+        """Whether a sentence only says the question back. To a yes-or-no question, that is an answer."""
+        is_open = bool(_QUESTION_WORD.search(self.topic)) and " or " not in self.topic
+        return is_open and set(key_terms(sentence)) <= set(terms(self.topic))

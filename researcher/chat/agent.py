@@ -91,7 +91,7 @@ class Agent:
         if set(passages[:3]) <= set(self._tried[:8]):
             return False
         self._tried = passages
-        return self._writer.write(question, passages, length="one to three sentences", dated=True)
+        return self._writer.write(question, self._toolbox.evidence, length="one to three sentences", dated=True)
 
     def _decide(self, question: Question) -> tuple[str, str]:
         model = self._model

@@ -24,11 +24,11 @@ def as_evidence(passages: Sequence[Passage]) -> str:
     )
 
 
-def within(passages: Iterable[Passage], budget: int, count: Count) -> list[Passage]:
+def within(passages: Iterable[Passage], budget: int, count: Count, *, titled: bool = True) -> list[Passage]:
     """The first passages that fit, passing over any that is too long for what is left."""
     chosen: list[Passage] = []
     for passage in passages:
-        new_page = all(passage.page_id != other.page_id for other in chosen)
+        new_page = titled and all(passage.page_id != other.page_id for other in chosen)
         cost = count(passage.text) + 1 + (count(_heading(passage)) + 2 if new_page else 0)
         if cost <= budget:
             chosen.append(passage)

@@ -11,12 +11,13 @@ from researcher.evidence.terms import key_terms, likeness
 from researcher.language import language_of
 
 CANDIDATES = 200
-RERANKED = 24
+RERANKED = 40
 SEARCH_RANK_WEIGHT = 0.28
 POSITION_WEIGHT = 0.15
-RERANKER_WEIGHT = 0.1
+RERANKER_WEIGHT = 0.25
 SAME_TEXT = 0.7
 _BRIDGES = 2
+_MOST_TERMS = 16  # No passage holds most of the words of a very long question.
 _OPENING_PASSAGES = 40
 
 
@@ -24,7 +25,7 @@ _OPENING_PASSAGES = 40
 class Ranked:
     passage: Passage
     score: float
-    coverage: float  # The share of the question's terms, weighted by rarity, in the passage or its page's title.
+    coverage: float  # The share of the question's terms in the passage or its page's title.
     relevance: float | None = None  # The re-ranker's logit, where it was asked.
 
 
@@ -37,16 +38,19 @@ class Ranker:
         """Best first, each text once however many sites carry it."""
         wanted = key_terms(question)
         ranked = self._by_keywords(wanted)
-        if ranked and reranked and language_of(question) == "en" and (reranker := self._small_models.reranker()):
-            best = [
-                replace(item, relevance=reranker.relevance(question, f"{item.passage.title[:80]}: {item.passage.text}"))
-                if language_of(item.passage.text) == "en"
-                else item
-                for item in ranked[:reranked]
-            ]
-            best.sort(key=lambda item: -item.score - RERANKER_WEIGHT * (item.relevance or 0))
-            ranked = best + ranked[reranked:]
+        best = [
+            replace(item, relevance=self.relevance(question, item.passage, item.passage.text))
+            for item in ranked[:reranked]
+        ]
+        best = [replace(item, score=item.score + RERANKER_WEIGHT * (item.relevance or 0)) for item in best]
+        ranked = sorted(best, key=lambda item: -item.score) + ranked[reranked:]
         return self._with_second_hop(ranked, wanted)
+
+    def relevance(self, question: str, passage: Passage, text: str) -> float | None:
+        """The re-ranker's view of some of a passage's text, if it is there and knows the language."""
+        if language_of(question) == language_of(passage.text) == "en" and (reranker := self._small_models.reranker()):
+            return reranker.relevance(question, f"{passage.title[:80]}: {text}")
+        return None
 
     def openings(self, page_ids: Iterable[int]) -> list[Ranked]:
         """The start of each page, for a question like "summarise this" that names nothing to look for."""
@@ -55,12 +59,11 @@ class Ranker:
 
     def _by_keywords(self, wanted: list[str]) -> list[Ranked]:
         found = self._store.search(wanted, CANDIDATES)
-        rarity = self._store.rarity(wanted)
         ranked = []
         for passage, score in found:
             prior = SEARCH_RANK_WEIGHT / (1 + passage.search_rank / 2) + POSITION_WEIGHT / (1 + passage.position / 4)
-            held = sum(weight for term, weight in rarity.items() if term in passage.terms | passage.title_terms)
-            ranked.append(Ranked(passage, score / found[0][1] + prior, held / sum(rarity.values())))
+            held = (passage.terms | passage.title_terms).intersection(wanted)
+            ranked.append(Ranked(passage, score / found[0][1] + prior, len(held) / min(len(wanted), _MOST_TERMS)))
         distinct: list[Ranked] = []
         for item in sorted(ranked, key=lambda item: -item.score):
             if not any(_same_text(item.passage, other.passage) for other in distinct):

@@ -1,19 +1,29 @@
-"""Judge, without the main model, whether ranked passages bear on a question at all."""
+"""Judge, without the main model, how well ranked passages fit a question."""
 
 from collections.abc import Sequence
 
 from researcher.evidence.ranking import Ranked
 
-LEAST_RELEVANCE = -2.0
-LEAST_COVERAGE = 0.25
-AMPLE_COVERAGE = 0.6
+# The re-ranker's logit where there is one, and otherwise the share of the question's terms.
+LEAST_RELEVANCE, LEAST_COVERAGE = -1.0, 0.25
+SURE_RELEVANCE, SURE_COVERAGE = 1.5, 0.45
+AMPLE_COVERAGE = 0.8  # Enough even when the re-ranker doubts.
+_BEST = 10
 
 
 def bears_on(item: Ranked) -> bool:
-    if item.relevance is None:
-        return item.coverage >= LEAST_COVERAGE
-    return item.relevance >= LEAST_RELEVANCE or item.coverage >= AMPLE_COVERAGE
+    return _reaches(item, LEAST_RELEVANCE, LEAST_COVERAGE)
 
 
 def any_bears_on(ranked: Sequence[Ranked]) -> bool:
-    return any(bears_on(item) for item in ranked[:10])
+    return any(bears_on(item) for item in ranked[:_BEST])
+
+
+def likely_answers(ranked: Sequence[Ranked]) -> bool:
+    return any(_reaches(item, SURE_RELEVANCE, SURE_COVERAGE) for item in ranked[:_BEST])
+
+
+def _reaches(item: Ranked, relevance: float, coverage: float) -> bool:
+    if item.relevance is None:
+        return item.coverage >= coverage
+    return item.relevance >= relevance or item.coverage >= AMPLE_COVERAGE

@@ -2,7 +2,6 @@
 
 import heapq
 import json
-import math
 import zlib
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -78,11 +77,6 @@ class Store:
         )
         others = tuple(copy for (copy,) in copies)
         return Source(number=number, url=url, title=title, published=published, retrieved=retrieved, copies=others)
-
-    def rarity(self, wanted: Iterable[str]) -> dict[str, float]:
-        """Each term's inverse document frequency over the passages."""
-        total = self._database.rows("select coalesce(max(id), 0) from passages")[0][0]
-        return {term: math.log(1 + (total + 1) / (count + 0.5)) for term, count in self._counts(wanted).items()}
 
     def search(self, wanted: Sequence[str], limit: int) -> list[tuple[Passage, float]]:
         """The best passages by BM25, with their scores."""

@@ -8,7 +8,7 @@ from researcher import prompts
 from researcher.evidence.briefing import shortened, with_evidence
 from researcher.evidence.passages import Passage
 from researcher.loop.leads import new_names
-from researcher.loop.proposals import PLAN_TOKENS, Gaps, asks_for_recent
+from researcher.loop.proposals import PLAN_TOKENS, Plan, asks_for_recent
 from researcher.models.base import Prompt
 from researcher.models.model import Model
 from researcher.records import Focus
@@ -23,7 +23,7 @@ def propose_gaps(
     earlier: Sequence[Focus],
     budget: int,
     cancel: threading.Event,
-) -> Gaps | None:
+) -> Plan | None:
     # Only the latest queries are shown, so that the prompt does not grow. Code checks against all of them.
     tried, room = list[str](), min(budget // 3, model.context // 10)
     for query in reversed([query for focus in earlier if focus.round for query in focus.queries]):
@@ -44,7 +44,7 @@ def propose_gaps(
             recent=asks_for_recent(question),
         )
 
-    def ask(prompt: Prompt, shown: list[Passage]) -> Gaps | None:
-        return model.structured(prompt, Gaps, max_tokens=PLAN_TOKENS, cancel=cancel)
+    def ask(prompt: Prompt, shown: list[Passage]) -> Plan | None:
+        return model.structured(prompt, Plan, max_tokens=PLAN_TOKENS, cancel=cancel)
 
     return with_evidence(model, build, passages, ask, budget=budget, reply=PLAN_TOKENS)

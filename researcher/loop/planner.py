@@ -8,6 +8,8 @@ from researcher.evidence.briefing import shortened
 from researcher.loop.proposals import PLAN_TOKENS, Plan, asks_for_recent
 from researcher.models.model import Model
 
+_EXAMPLE_TOPIC = "bike"
+
 
 def propose_plan(model: Model, question: str, cancel: threading.Event) -> Plan | None:
     prompt = prompts.render(
@@ -16,4 +18,10 @@ def propose_plan(model: Model, question: str, cancel: threading.Event) -> Plan |
         today=date.today(),
         recent=asks_for_recent(question),
     )
-    return model.structured(prompt, Plan, max_tokens=PLAN_TOKENS, cancel=cancel)
+    plan = model.structured(prompt, Plan, max_tokens=PLAN_TOKENS, cancel=cancel)
+    # A small model may hand back the prompt's example.
+    if plan and _EXAMPLE_TOPIC not in question.lower():
+        plan.focuses = [
+            focus for focus in plan.focuses if not any(f"e-{_EXAMPLE_TOPIC}" in query for query in focus.queries)
+        ]
+    return plan

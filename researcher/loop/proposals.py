@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -28,15 +28,11 @@ class Proposal(BaseModel):
     time_range: TimeRange | None = None
 
 
-class Gaps(BaseModel):
+class Plan(BaseModel):
     focuses: Annotated[
         list[Proposal],
         Field(min_length=1, json_schema_extra={"minItems": FOCUSES_A_ROUND, "maxItems": FOCUSES_A_ROUND}),
     ]
-
-
-class Plan(Gaps):
-    kind: Literal["fact", "survey"]
 
 
 def asks_for_recent(question: str) -> bool:

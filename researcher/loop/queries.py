@@ -16,7 +16,9 @@ _PLACEHOLDER = frozenset(
     )
 )
 _GUESSABLE = re.compile(r"(?:\b(?:in|by|of|from|since|until|to|and) )?(?<![\w.,-])(\d[\d.,]*\d{2,})s?\b%?")
-_NOISE = re.compile(r"https?://\S+|<[^>]*>|[{}\[\]<>*`]|^\W*(?:\d[.)]|(?:focus|query)(?: \d)?:)", re.I)
+_NOISE = re.compile(
+    r"https?://\S+|\b\d{4}-\d\d-\d\d\b|<[^>]*>|[{}\[\]<>*`]|^\W*(?:\d[.)]|(?:focus|query)(?: \d)?:)", re.I
+)
 
 
 def as_query(text: str) -> str:

@@ -54,11 +54,11 @@ class Strategist:
 
     def _propose(self, number: int, passages: list[Passage], cancel: threading.Event) -> list[Proposal]:
         model, text = self._model(), self._question.text
-        if number > 1:
-            gaps = propose_gaps(model, text, passages, self._journal.focuses(), self._depth().gap_evidence, cancel)
-            return gaps.focuses if gaps else []
-        if plan := propose_plan(model, text, cancel):
-            self._journal.record(kind=plan.kind)
+        self._journal.record(kind="survey" if self._question.is_survey else "fact")
+        if number == 1:
+            plan = propose_plan(model, text, cancel)
+        else:
+            plan = propose_gaps(model, text, passages, self._journal.focuses(), self._depth().gap_evidence, cancel)
         return plan.focuses if plan else []
 
     def _best_passages(self) -> list[Passage]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from researcher.evidence.passages import split_sentences
+from researcher.evidence.passages import ends_sentence, split_sentences
 from researcher.plain import one_line
 
 _LIST_MARK = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
@@ -12,7 +12,7 @@ _SOURCES = r"(?:the |these |this )?(?:provided |given |above )?(?:sources?|passa
 _CLUTTER = (
     (re.compile(r"!?\[([^\]]*)\]\([^)]*\)"), lambda match: "" if match[1].isdigit() else match[1]),
     (re.compile(r"\s*(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))", re.I), ""),
-    (re.compile(r"\*\*|`"), ""),
+    (re.compile(r"\*\*|`|(?<=\w') (?=s\b)"), ""),
     (re.compile(r"^(?:(?:the )?(?:direct )?answer(?: to (?:the|your|this) question)?(?: is)?|details?):\s*", re.I), ""),
     (re.compile(rf"^(?:according to|based on) {_SOURCES}(?: provided| given| above)?,\s*", re.I), ""),
     (re.compile(rf"^{_SOURCES} (?:also )?(?:states?|says?|mentions?|notes?|indicates?) that\s+", re.I), ""),
@@ -54,8 +54,10 @@ class DraftReader:
         self._given = max(self._given, len(ready))
         return [draft for draft in drafts if _says_something(draft)]
 
-    def finish(self) -> list[Draft]:
+    def finish(self, *, cut: bool = False) -> list[Draft]:
         drafts = self._sentences()[self._given :]
+        if cut and drafts and (not ends_sentence(drafts[-1].text) or drafts[-1].text[-2:-1].isdigit()):
+            drafts.pop()
         self._line, self._given = "", 0
         return [draft for draft in drafts if _says_something(draft)]
 

@@ -70,7 +70,8 @@ class _Document:
             yield from map(self._quotation, section.sentences)
         else:
             for paragraph in wording.paragraphs(section.sentences):
-                yield " ".join(map(self._sentence, paragraph))
+                texts = [self._sentence(sentence) for sentence in paragraph]
+                yield "\n".join(f"- {text}" for text in texts) if paragraph[0].listed else " ".join(texts)
 
     def _sentence(self, sentence: Sentence) -> str:
         marks = (self._mark(citations[0]) for citations in wording.by_source([sentence]).values())

@@ -7,7 +7,7 @@ from itertools import islice
 from researcher.depth import Depth
 from researcher.errors import Interrupted, ModelError
 from researcher.evidence.ranking import Ranked, Ranker
-from researcher.evidence.relevance import any_bears_on, bears_on
+from researcher.evidence.relevance import any_bears_on, bears_on, likely_answers
 from researcher.evidence.terms import key_terms
 from researcher.question import Question
 from researcher.records import Focus
@@ -18,7 +18,7 @@ from researcher.report.writer import Writer
 from researcher.steering import raise_if_set
 
 ANSWER_HEADING = "Answer"
-QUOTES_WITHOUT_MODEL = 8
+QUOTES_AFTER_ANSWER, QUOTES_WITHOUT_MODEL = 4, 8
 _MOST_DISAGREEMENTS = 3
 _MOST_GAPS = 8
 _MOST_THEMES_TRIED = 40
@@ -36,7 +36,7 @@ class Summariser:
 
     def answer(self, writer: Callable[[], Writer], ranked: Sequence[Ranked], length: str) -> bool:
         self._composition.begin(ANSWER_HEADING, "answer")
-        return bool(ranked) and writer().write(self._question, [item.passage for item in ranked], length=length)
+        return bool(ranked) and writer().write(self._question, ranked, length=length)
 
     def write(
         self,
@@ -54,6 +54,9 @@ class Summariser:
                 composition.not_found.append(f"A direct answer to: {self._question.topic or self._question.text}")
             if answered or (survey and ranked):
                 self._themes(writer, focuses, depth, most_themes, list_gaps=survey)
+            # A model too slow for more sections is also the likeliest to miss part of the answer.
+            if not (most_themes or self._question.wants_brevity) and (answered or composition.dropped):
+                self._quotes("What the sources say", ranked if likely_answers(ranked) else [], QUOTES_AFTER_ANSWER)
         except ModelError as error:
             self._fall_back(ranked, f"The model failed, so the report holds the best quotes instead of prose. {error}")
         except Interrupted:
@@ -73,7 +76,7 @@ class Summariser:
                 continue
             evidence = self._evidence_for(focus, reranked=_THEME_RERANKED if writing else 0)
             cited = {quote.passage.id for quote in composition.quotes}
-            fresh = [item.passage for item in evidence if item.passage.id not in cited]
+            fresh = [item for item in evidence if item.passage.id not in cited]
             if not evidence and focus.state == "done" and (list_gaps or focus.by_user):
                 composition.not_found = [*composition.not_found, focus.text][:_MOST_GAPS]
             elif fresh and writing:
@@ -91,12 +94,15 @@ class Summariser:
         return [item for item in ranked if len(own & item.passage.terms) >= least and (bears_on(item) or focus.by_user)]
 
     def _fall_back(self, ranked: Sequence[Ranked], note: str) -> None:
-        composition = self._composition
         self.complete = False
-        composition.note(f"{note} Run --resume --rounds 0 for the full report.")
-        composition.begin("Best quotes", "quotes")
-        unsaid = (quote for quote in best_quotes(self._question.topic, ranked) if not composition.has_said(quote.text))
-        for quote in islice(unsaid, QUOTES_WITHOUT_MODEL):
+        self._composition.note(f"{note} Run --resume --rounds 0 for the full report.")
+        self._quotes("Best quotes", ranked, QUOTES_WITHOUT_MODEL)
+
+    def _quotes(self, heading: str, ranked: Sequence[Ranked], most: int) -> None:
+        composition = self._composition
+        composition.begin(heading, "quotes")
+        quotes = best_quotes(self._question.topic, ranked, self._ranker)
+        for quote in islice((quote for quote in quotes if not composition.has_said(quote.text)), most):
             composition.add(quote.text, [quote])
 
     def _disagreements(self, ranked: Sequence[Ranked]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 
 from researcher.records import Citation, Report, Sentence, Source
 
@@ -25,9 +26,13 @@ def duration(seconds: float) -> str:
 
 
 def paragraphs(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
-    """The sentences in paragraphs of about equal length."""
-    count = math.ceil(len(sentences) / _SENTENCES_PER_PARAGRAPH)
-    return [sentences[i * len(sentences) // count : (i + 1) * len(sentences) // count] for i in range(count)]
+    """The sentences in paragraphs of about equal length. A list stays whole."""
+    result: list[Sequence[Sentence]] = []
+    for listed, group in groupby(sentences, lambda sentence: sentence.listed):
+        run = list(group)
+        count = 1 if listed else math.ceil(len(run) / _SENTENCES_PER_PARAGRAPH)
+        result += [run[i * len(run) // count : (i + 1) * len(run) // count] for i in range(count)]
+    return result
 
 
 def by_source(sentences: Sequence[Sentence]) -> dict[int, list[Citation]]:

@@ -1,16 +1,22 @@
 """Have the model write one section, and let through only the sentences that stored pages support."""
 
+import re
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from researcher import prompts
 from researcher.depth import Depth
 from researcher.evidence.briefing import shortened, with_evidence
 from researcher.evidence.check import Checker, Verdict
 from researcher.evidence.passages import Passage
+from researcher.evidence.ranking import Ranked
+from researcher.evidence.relevance import likely_answers
 from researcher.evidence.small_models import SmallModels
+from researcher.evidence.terms import key_terms, terms
 from researcher.language import NAMES
 from researcher.models.base import Prompt, PromptTooLong, ReplyBroken, ReplyCut
 from researcher.models.model import Model
@@ -21,15 +27,20 @@ from researcher.report.drafts import Draft, DraftReader
 
 REPAIR_TOKENS = 120
 WORTH_REPAIRING = 0.45  # Further from its quotes than this, a sentence is invention and not a slip.
+_OPENING_PHRASE = re.compile(r"(According to|As of|After|At|Before|By|During|For|In|On|Regarding) ")
 _MOST_WASTED = 3  # Sentences in a row that repeat or have no support, before the model is stopped.
 
 
 def drafts_of(model: Model, prompt: Prompt, max_tokens: int, cancel: threading.Event) -> Generator[Draft, None, None]:
     """A reply that is cut off raises, without its unfinished sentence."""
     reader = DraftReader()
-    with closing(model.stream(prompt, max_tokens=max_tokens, cancel=cancel)) as pieces:
-        for piece in pieces:
-            yield from reader.feed(piece)
+    try:
+        with closing(model.stream(prompt, max_tokens=max_tokens, cancel=cancel)) as pieces:
+            for piece in pieces:
+                yield from reader.feed(piece)
+    except ReplyCut:
+        yield from reader.finish(cut=True)
+        raise
     yield from reader.finish()
 
 
@@ -48,11 +59,13 @@ class Writer:
         self._reply = min(depth.reply, model.context // 4)
 
     def write(
-        self, question: Question, passages: Sequence[Passage], *, length: str, theme: str = "", dated: bool = False
+        self, question: Question, ranked: Sequence[Ranked], *, length: str, theme: str = "", dated: bool = False
     ) -> bool:
         """Adds to the composition's current section, and tells whether it had anything to add."""
         language = question.answer_language
         asked = shortened(question.text, self._model.context // 6, self._model.count_tokens)
+        # On doubtful evidence a repair would turn a wrong answer into a true sentence that answers nothing.
+        repairs = self._depth.repairs if theme or question.is_survey or likely_answers(ranked) else 0
 
         def build(evidence: str) -> Prompt:
             return prompts.render(
@@ -65,66 +78,78 @@ class Writer:
                 today=date.today() if dated else None,
             )
 
-        before = len(self._composition.quotes)
+        def draft(prompt: Prompt, shown: list[Passage]) -> None:
+            if not shown:
+                raise PromptTooLong
+            checker = Checker(shown, self._small_models, question.text)
+            self._settle(self._stream(prompt, checker, question), checker, question, repairs)
+
+        before, passages = len(self._composition.quotes), [item.passage for item in ranked]
         budget = self._depth.theme_evidence if theme else self._depth.answer_evidence
+        attempt = partial(with_evidence, self._model, build, passages, draft, budget=budget, reply=self._reply)
         with self._progress.waiting(f"model: writing {theme or 'the answer'}"):
-            self._retried(
-                lambda: with_evidence(self._model, build, passages, self._write, budget=budget, reply=self._reply)
-            )
+            try:
+                attempt()
+            except ReplyBroken as error:
+                self._progress.notify(f"{error} Asking again.")
+                attempt()
         return len(self._composition.quotes) > before
 
-    def _retried(self, attempt: Callable[[], None]) -> None:
-        try:
-            attempt()
-        except ReplyBroken as error:
-            self._progress.notify(f"{error} Asking again.")
-            attempt()
-
-    def _write(self, prompt: Prompt, shown: list[Passage]) -> None:
-        if not shown:
-            raise PromptTooLong
-        checker, composition = Checker(shown, self._small_models), self._composition
-        # The model can't repair a sentence while it is still writing, so the ones after a failure wait their turn.
+    def _stream(self, prompt: Prompt, checker: Checker, question: Question) -> list[tuple[Draft, Verdict]]:
+        """Adds sentences as they come, until one fails. Returns that one and the rest, to keep their order."""
         waiting: list[tuple[Draft, Verdict]] = []
         wasted, begun = 0, False
         try:
             with closing(drafts_of(self._model, prompt, self._reply, self._cancel)) as drafts:
                 for draft in drafts:
                     if draft.declines and not begun:
-                        return
+                        break
                     begun, wasted = True, wasted + 1
-                    if not (draft.declines or composition.has_said(draft.text) or any(draft == d for d, _ in waiting)):
+                    if self._is_news(draft, question) and all(draft != earlier for earlier, _ in waiting):
                         verdict = checker.check(draft.text)
                         wasted = wasted if verdict.fault else 0
                         if waiting or verdict.fault:
                             waiting.append((draft, verdict))
                         else:
-                            composition.add(draft.text, verdict.quotes, listed=draft.listed)
+                            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
                     if wasted == _MOST_WASTED:
+                        self._composition.note("A section was ended early: the model had left its sources behind.")
                         break
         except ReplyCut as cut:
-            composition.note(f"A section was cut short. {cut}")
-        self._settle(waiting, checker)
+            self._composition.note(f"A section was cut short. {cut}")
+        return waiting
 
-    def _settle(self, waiting: list[tuple[Draft, Verdict]], checker: Checker) -> None:
-        repairs = self._depth.repairs
+    def _is_news(self, draft: Draft, question: Question) -> bool:
+        return not (draft.declines or question.is_echoed_by(draft.text) or self._composition.has_said(draft.text))
+
+    def _settle(self, waiting: list[tuple[Draft, Verdict]], checker: Checker, question: Question, repairs: int) -> None:
         for draft, verdict in waiting:
-            text = draft.text
             if verdict.fault and repairs and verdict.closeness >= WORTH_REPAIRING:
-                repairs -= 1
-                if repaired := self._repaired(draft, verdict):
-                    text, verdict = repaired, checker.check(repaired)
+                repaired = _without_premise(draft.text, question)
+                if not repaired or checker.check(repaired).fault:
+                    repairs -= 1
+                    repaired = self._rewritten(draft, verdict)
+                if repaired:
+                    draft, verdict = replace(draft, text=repaired), checker.check(repaired)
             if verdict.fault:
                 self._composition.dropped += 1
-            elif not self._composition.has_said(text):
-                self._composition.add(text, verdict.quotes, listed=draft.listed)
+            elif self._is_news(draft, question):
+                self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
 
-    def _repaired(self, draft: Draft, verdict: Verdict) -> str | None:
+    def _rewritten(self, draft: Draft, verdict: Verdict) -> str | None:
         evidence = " ".join(quote.text for quote in verdict.quotes[:2])
         prompt = prompts.render("repair", evidence=evidence, sentence=draft.text, fault=verdict.fault)
         with (
             suppress(ReplyCut, ReplyBroken, PromptTooLong),
             closing(drafts_of(self._model, prompt, REPAIR_TOKENS, self._cancel)) as drafts,
         ):
-            return next((draft.text for draft in drafts), None)
+            return next((draft.text for draft in drafts if not draft.declines), None)
         return None
+
+
+def _without_premise(sentence: str, question: Question) -> str | None:
+    """Cuts an opening phrase taken from the question, which the sources may not confirm. It costs no tokens."""
+    opening, _, rest = sentence.partition(", ")
+    if rest and _OPENING_PHRASE.match(opening) and set(key_terms(opening)) <= set(terms(question.text)):
+        return rest[0].upper() + rest[1:]
+    return None

@@ -1,28 +1,32 @@
 """Decide whether stored passages support a sentence."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import groupby
 
-from researcher.evidence.check.conflicts import departure, negation_fault
+from researcher.evidence.check.conflicts import departure, is_hedged, negation_fault, translated_negation_fault
+from researcher.evidence.check.details import is_worked_out, missing_figures, missing_name, missing_translated_name
 from researcher.evidence.check.quotes import Quote, QuoteFinder
 from researcher.evidence.check.tokens import Token, tokenise
-from researcher.evidence.passages import Passage
+from researcher.evidence.check.vocabulary import CERTAINTIES, CONJUNCTIONS
+from researcher.evidence.passages import Passage, ends_sentence
 from researcher.evidence.small_models import SmallModels
 from researcher.evidence.small_models.readers import Embedder, Entailment, Judgement
+from researcher.evidence.terms import terms
 from researcher.language import language_of
+from scraper.urls import urls_in
 
 # The share of a sentence's weighted words that its quotes must hold...
 WORDS_ALONE = 0.75  # ...when no model can judge its meaning,
 WORDS_UNCONTRADICTED = 0.8  # ...when the entailment model merely finds no contradiction,
-WORDS_ENTAILED = 0.25  # ...and when it finds that the sentence follows.
-ENTAILED = 0.5
-CONTRADICTED = 0.5
-SAME_MEANING = 0.7  # The cosine between a translation and its quotes.
+WORDS_SCATTERED = 0.65  # ...the same, in a long sentence whose own words never run to a clause,
+WORDS_WORKED_OUT = 0.5  # ...when its one new figure is a sum or difference of theirs,
+WORDS_ENTAILED = 0.2  # ...and when the model finds that the sentence follows.
+ENTAILED, CONTRADICTED = 0.5, 0.5
+SAME_MEANING = 0.63  # The cosine between a translation and its quotes.
+LONG_CLAIM_WORDS, CLAUSE_WORDS, ECHOED_WORDS = 10, 3, 2
 LONGEST_CLAIM = 1500
 _UNSUPPORTED = "the quotes do not say this"
-_CYRILLIC = dict(zip("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssieua", strict=True))
 
 
 @dataclass(frozen=True)
@@ -35,133 +39,111 @@ class Verdict:
 class Checker:
     """Checks sentences against one set of passages."""
 
-    def __init__(self, passages: Iterable[Passage], small_models: SmallModels) -> None:
+    def __init__(self, passages: Iterable[Passage], small_models: SmallModels, question: str = "") -> None:
+        self._asked = frozenset(terms(question))
         self._finder = QuoteFinder(passages)
         self._small_models = small_models
 
     def check(self, sentence: str) -> Verdict:
         if len(sentence) > LONGEST_CLAIM:
             return Verdict((), "it is too long to check")
+        if copied := next((quote for quote in self._finder.quotes if quote.text.split() == sentence.split()), None):
+            return Verdict((copied,), None, 1.0)
+        if any(all(url not in quote.text for quote in self._finder.quotes) for url in urls_in(sentence)):
+            return Verdict((), "its link is not in the quotes")
         language = language_of(sentence)
         claim = tokenise(sentence, language)
         quotes, share = self._finder.by_words(claim)
-        languages = {quote.language for quote in quotes or self._finder.quotes}
-        verdict = self._same_language(sentence, claim, quotes, share, languages | {language} == {"en"})
-        foreign = any(quote.language != language for quote in self._finder.quotes)
-        translated = foreign and (language != "en" or "en" not in languages)
+        verdict = self._by_words(sentence, language, claim, quotes, share)
+        foreign = any(quote.language != language for quote in quotes or self._finder.quotes)
+        translated = foreign and share < WORDS_ALONE
         reworded = language != "en" and verdict.fault == _UNSUPPORTED
-        if verdict.fault and (reworded or (translated and share < WORDS_ALONE)):
-            if embedder := self._small_models.embedder():
-                return self._by_meaning(sentence, language, claim, embedder)
+        if verdict.fault and (translated or reworded) and (embedder := self._small_models.embedder()):
+            return self._by_meaning(sentence, language, claim, embedder)
         return verdict
 
-    def _same_language(
-        self, sentence: str, claim: list[Token], quotes: list[Quote], share: float, english: bool
-    ) -> Verdict:
+    def _by_words(self, sentence: str, language: str, claim: list[Token], quotes: list[Quote], share: float) -> Verdict:
         if not quotes:
             return Verdict((), _UNSUPPORTED)
-        if _is_copied(sentence, quotes[0].text):
-            return Verdict((quotes[0],), None, 1.0)
-        worded = [quote.tokens for quote in quotes]
-        fault = (
-            _missing_figure(claim, quotes)
-            or _missing_name(claim, quotes)
-            or departure(claim, worded)
-            or negation_fault(claim, worded)
-        )
-        if not fault:
-            if english and share >= WORDS_ENTAILED and (entailment := self._small_models.entailment()):
-                quotes, judgement = self._judged(sentence, quotes, entailment)
-                if judgement.contradicts >= CONTRADICTED:
-                    fault = "the quotes say otherwise"
-                elif judgement.entails < ENTAILED and share < WORDS_UNCONTRADICTED:
-                    fault = _UNSUPPORTED
-            elif share < WORDS_ALONE:
+        figures, worded = missing_figures(claim, quotes), [quote.tokens for quote in quotes]
+        worked_out = len(figures) == 1 and share >= WORDS_WORKED_OUT and is_worked_out(figures[0], claim, quotes)
+        absent = figures[0] if figures and not worked_out else missing_name(claim, quotes)
+        stated = [token for token in claim if token not in figures]
+        fault = _absence(absent) or departure(stated, worded) or negation_fault(stated, worded)
+        if fault or worked_out:
+            return Verdict(tuple(quotes), fault, share)
+        english = language == "en" and all(quote.language == "en" for quote in quotes)
+        if not (english and share >= WORDS_ENTAILED and (entailment := self._small_models.entailment())):
+            close = share >= WORDS_ALONE and self._follows_wording(claim, quotes)
+            return Verdict(tuple(quotes), None if close else _UNSUPPORTED, share)
+        quotes, judgement = _judged(sentence, quotes, entailment)
+        if judgement.contradicts >= CONTRADICTED:
+            fault = "the quotes say otherwise"
+        elif judgement.entails < ENTAILED:
+            least = WORDS_SCATTERED if sum(t.is_content for t in claim) >= LONG_CLAIM_WORDS else WORDS_UNCONTRADICTED
+            if share < least or _is_stitched(claim, quotes) or not self._follows_wording(claim, quotes):
                 fault = _UNSUPPORTED
         return Verdict(tuple(quotes), fault, share)
 
-    def _judged(self, sentence: str, quotes: list[Quote], entailment: Entailment) -> tuple[list[Quote], Judgement]:
-        """Tries the quotes alone, then with the sentence before the first, which says what "it" or "they" is."""
-        judgement = entailment.judge(_premise(quotes), sentence)
-        first = quotes[0]
-        lead_in = Quote(first.passage, first.index - 1, first.language)
-        if judgement.entails < ENTAILED and first.index and lead_in not in quotes:
-            wider = entailment.judge(_premise([*quotes, lead_in]), sentence)
-            if wider.entails >= ENTAILED:
-                return [*quotes, lead_in], wider
-        return quotes, judgement
+    def _follows_wording(self, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+        """What a sentence must satisfy when no model vouches for its meaning."""
+        content = [token for token in claim if token.is_content]
+        # A rewording changes a word here and there. An invention adds several in a row, often from the question.
+        for found, run in groupby(content, lambda token: any(quote.knows(token) for quote in quotes)):
+            gap = [token.key for token in run]
+            if not found and quotes[0].language not in ("zh", "ja"):
+                echoed = sum(key in self._asked for key in gap)
+                if len(gap) >= CLAUSE_WORDS or echoed >= ECHOED_WORDS:
+                    return False
+        return not _overstates(claim, quotes) and all(_is_attached(quote, content, quotes) for quote in quotes[1:])
 
     def _by_meaning(self, sentence: str, language: str, claim: list[Token], embedder: Embedder) -> Verdict:
         quotes, similarity = self._finder.by_meaning(sentence, claim, embedder)
         if similarity < SAME_MEANING:
             return Verdict(tuple(quotes), _UNSUPPORTED, similarity / 2)
-        fault = (
-            _missing_figure(claim, quotes)
-            or _untranslatable_name(claim, quotes, embedder)
-            or _translated_negation(claim, language, quotes)
-        )
+        absent = next(iter(missing_figures(claim, quotes)), None) or missing_translated_name(claim, quotes, embedder)
+        fault = _absence(absent)
+        # Chinese has its "not" inside many words that deny nothing.
+        if not fault and "zh" not in {language, *(quote.language for quote in quotes)}:
+            fault = translated_negation_fault(claim, [quote.tokens for quote in quotes])
         return Verdict(tuple(quotes), fault, similarity)
 
 
-def _is_copied(sentence: str, quote: str) -> bool:
-    return sentence.split() == quote.split()
+def _absence(token: Token | None) -> str | None:
+    return f"{token.text} is not in the quotes" if token else None
+
+
+def _judged(sentence: str, quotes: list[Quote], entailment: Entailment) -> tuple[list[Quote], Judgement]:
+    """Tries the quotes as chosen, then with a neighbour of the first, which may say what its "it" is."""
+    judgement = entailment.judge(_premise(quotes), sentence)
+    if judgement.entails < ENTAILED and judgement.contradicts < CONTRADICTED:
+        for neighbour in quotes[0].neighbours():
+            if neighbour not in quotes:
+                wider = entailment.judge(_premise([*quotes, neighbour]), sentence)
+                if wider.entails >= ENTAILED:
+                    return [*quotes, neighbour], wider
+    return quotes, judgement
 
 
 def _premise(quotes: Sequence[Quote]) -> str:
     return " ".join(quote.text for quote in sorted(quotes, key=lambda quote: (quote.passage.id, quote.index)))
 
 
-def _context(quotes: Sequence[Quote]) -> list[Token]:
-    """The quotes' words with their pages' titles, which name what a page's "it" is."""
-    return [token for quote in quotes for token in (*quote.tokens, *quote.title_tokens)]
+def _is_stitched(claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    """One statement made from several pages' words, rather than several statements side by side."""
+    pages = {quote.passage.original_id or quote.passage.page_id for quote in quotes}
+    return len(pages) > 1 + sum(token.text.lower() in CONJUNCTIONS for token in claim)
 
 
-def _missing_figure(claim: Sequence[Token], quotes: Sequence[Quote]) -> str | None:
-    context = _context(quotes)
-    has_percent = any("%" in quote.passage.text for quote in quotes) or any(t.unit == "percent" for t in context)
-    for figure in claim:
-        if figure.kind == "figure":
-            if not any(figure.agrees(token) for token in context) or (figure.unit == "percent" and not has_percent):
-                return f"{figure.text} is not in the quotes"
-    return None
+def _is_attached(quote: Quote, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    """A quote that lends only a name, as a line-up or a menu can, says nothing about what that name did."""
+    lent = [token for token in claim if quote.has(token)]
+    if any(token.kind == "word" for token in lent) or all(token.kind == "figure" for token in lent):
+        return True
+    return ends_sentence(quote.text) and any(o.passage.id == quote.passage.id and o != quote for o in quotes)
 
 
-def _missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> str | None:
-    context = _context(quotes)
-    theirs, ours = _initials(context), _initials(claim)
-    abbreviations = [token.text for token in context if len(token.text) > 1 and token.text.isupper()]
-    for name in claim:
-        if name.kind == "name" and not any(name.agrees(token) for token in context):
-            spelt_out = name.text.isupper() and len(name.text) > 1 and name.text in theirs
-            shortened = any(short in ours and name.text[0] in short for short in abbreviations)
-            if not (spelt_out or shortened):
-                return f"{name.text} is not in the quotes"
-    return None
-
-
-def _initials(tokens: Sequence[Token]) -> str:
-    return "".join(token.text[0] if token.text[0].isupper() else " " for token in tokens if token.is_content)
-
-
-def _untranslatable_name(claim: Sequence[Token], quotes: Sequence[Quote], embedder: Embedder) -> str | None:
-    context = _context(quotes)
-    theirs = {token.text for token in context if token.text[0].isupper()}
-    if not all(any(token.text[0].isupper() for token in quote.tokens) for quote in quotes):
-        return None  # A script without capitals shows no names to compare with.
-    for name in (token.text for token in claim if token.kind == "name"):
-        alike = any(SequenceMatcher(None, _latin(name), _latin(other)).ratio() >= 0.55 for other in theirs)
-        if not alike and not any(embedder.similarity(name, t.text) >= SAME_MEANING for t in context if t.is_content):
-            return f"{name} is not in the quotes"
-    return None
-
-
-def _latin(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.lower())
-    return "".join(_CYRILLIC.get(letter, letter) for letter in letters if letter.isalpha())
-
-
-def _translated_negation(claim: Sequence[Token], language: str, quotes: Sequence[Quote]) -> str | None:
-    if any(token.kind == "negation" for token in claim):
-        return None if language == "zh" else negation_fault(claim, [quote.tokens for quote in quotes])
-    denied = all(quote.language != "zh" and any(t.kind == "negation" for t in quote.tokens) for quote in quotes)
-    return "it leaves out the quote's negation" if denied else None
+def _overstates(claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    said = {token.key for quote in quotes for token in quote.tokens}
+    certain = any(token.text.lower() in CERTAINTIES and token.key not in said for token in claim)
+    return certain and any(is_hedged(quote.tokens) for quote in quotes)

@@ -6,6 +6,7 @@ clause, nor "A bought B" pass for "B bought A".
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from researcher.evidence.check import vocabulary
 from researcher.evidence.check.tokens import Token
@@ -16,11 +17,15 @@ _SEPARATORS = {",", ";", *vocabulary.LIST_WORDS}
 
 def departure(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
     """What the sentence changes in the quotes, if it changes a figure, a name, a negation or a hedge."""
+    if quotes and _swaps_roles(claim, quotes[0]):
+        return "it swaps who did what to whom"
+    if fault := _borrowed_figure(claim, quotes):
+        return fault
     for quote in quotes:
         for start, end, theirs, anchors in _edits(claim, quote):
             ours = claim[start:end]
             fault = _changed(ours, theirs, anchors)
-            if fault and not any(_backed(claim, start, end, other) for other in quotes):
+            if fault and not any(_backed(claim, start, end, other, 2 if other is quote else 1) for other in quotes):
                 return fault
     return None
 
@@ -36,6 +41,49 @@ def negation_fault(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
     if not _is_negative(claim) and any(key in keys and affirmed.count(key) == 1 for key in denied):
         return "it leaves out the quote's negation"
     return None
+
+
+def translated_negation_fault(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
+    """Across languages no words line up, so all that can be compared is whether each side denies something."""
+    if _is_negative(claim):
+        return negation_fault(claim, quotes)
+    denied = all(any(token.kind == "negation" for token in quote) for quote in quotes)
+    return "it leaves out the quote's negation" if denied else None
+
+
+def _borrowed_figure(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
+    """Finds "built in 1998" where the quotes have only "built in 1952 and rebuilt in 1998"."""
+    theirs = [pair for quote in quotes for pair in _introduced_figures(quote)]
+    for lead_in, figure in _introduced_figures(claim):
+        rivals = [other for words, other in theirs if words == lead_in and _rivals(figure, other, listed=False)]
+        elsewhere = any(words[0] != lead_in[0] and figure.agrees(other) for words, other in theirs)
+        if rivals and elsewhere and not any(figure.agrees(other) for other in rivals):
+            return f"it says {figure.text} where the quote says {rivals[0].text}"
+    return None
+
+
+def _introduced_figures(tokens: Tokens) -> Iterator[tuple[tuple[str, str], Token]]:
+    for word, link, figure in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if (word.kind, link.kind, figure.kind) == ("word", "function", "figure") and link.key not in _SEPARATORS:
+            yield (word.key, link.key), figure
+
+
+def _swaps_roles(claim: Tokens, quote: Tokens) -> bool:
+    """Whether the same words join two names, with the names on the opposite sides."""
+    theirs = list(_links(quote))
+    return any(
+        joint == other_joint and left & other_right and right & other_left and not (left & other_left)
+        for left, joint, right in _links(claim)
+        for other_left, other_joint, other_right in theirs
+    )
+
+
+def _links(tokens: Tokens) -> Iterator[tuple[set[str], list[str], set[str]]]:
+    """Each two neighbouring names, and the few words between them."""
+    runs = [(named, list(run)) for named, run in groupby(tokens, lambda t: t.text[0].isupper() and t.is_content)]
+    for (named, left), (_, joint), (_, right) in zip(runs, runs[1:], runs[2:], strict=False):
+        if named and len(joint) <= 5 and any(t.kind == "word" for t in joint) and not _SEPARATORS & set(_keys(joint)):
+            yield set(_keys(left)), _keys(joint), set(_keys(right))
 
 
 def _is_negative(tokens: Tokens) -> bool:
@@ -75,11 +123,12 @@ def _changed(ours: Tokens, theirs: Tokens, anchors: tuple[Tokens, Tokens]) -> st
     weight = sum(token.is_content for token in (*before, *after))
     if not weight:
         return None
-    if before and after and _is_negative(ours) != _is_negative(theirs):
-        if any(token.kind == "negation" for token in (*ours, *theirs)):
+    if before and after:
+        negated = any(token.kind == "negation" for token in (*ours, *theirs))
+        if negated and _is_negative(ours) != _is_negative(theirs):
             return "its negation differs from the quote's"
-    if before and after and _hedged(theirs) and not _hedged(ours) and all(t.kind == "function" for t in ours):
-        if "can" not in _keys(ours):
+        bare = all(token.kind == "function" and token.key != "can" for token in ours)
+        if bare and is_hedged(theirs) and not is_hedged(ours):
             return "it states as certain what the quote only suggests"
     # Look from the shared words outwards. The members of a list may come in any order.
     for anchor, side in ((before[-1:], 0), (after[:1], -1)):
@@ -98,12 +147,12 @@ def _rivals(mine: Token, other: Token, listed: bool) -> bool:
     return capitals and "name" in (mine.kind, other.kind) and "figure" not in (mine.kind, other.kind) and not listed
 
 
-def _hedged(tokens: Tokens) -> bool:
-    return any(token.text.lower() in vocabulary.HEDGES for token in tokens)
+def is_hedged(tokens: Tokens) -> bool:
+    return any(token.text.lower() in vocabulary.HEDGES and token.kind != "figure" for token in tokens)
 
 
-def _backed(claim: Tokens, start: int, end: int, quote: Tokens) -> bool:
+def _backed(claim: Tokens, start: int, end: int, quote: Tokens, reach: int) -> bool:
     """Whether a quote has the disputed words with the same neighbours."""
-    wanted = _keys(claim[max(start - 2, 0) : end + 2])
+    wanted = _keys(claim[max(start - reach, 0) : end + reach])
     keys = _keys(quote)
     return any(keys[index : index + len(wanted)] == wanted for index in range(len(keys)))

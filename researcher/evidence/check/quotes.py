@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from researcher.evidence.check.tokens import Token, tokenise
 from researcher.evidence.passages import Passage
@@ -30,11 +31,20 @@ class Quote:
         return tokenise(self.text, self.language)
 
     @cached_property
-    def title_tokens(self) -> list[Token]:
-        return tokenise(self.passage.title, self.language)
+    def page_tokens(self) -> list[Token]:
+        """The page's title and year, which say what its "it" and its "this year" are."""
+        return tokenise(f"{self.passage.title}, {(self.passage.published or '')[:4]}", self.language)
+
+    def neighbours(self) -> list["Quote"]:
+        places = (index for index in (self.index - 1, self.index + 1) if 0 <= index < len(self.passage.sentences))
+        return [Quote(self.passage, index, self.language) for index in places]
 
     def has(self, token: Token) -> bool:
         return any(token.agrees(other) for other in self.tokens)
+
+    def knows(self, token: Token) -> bool:
+        """Whether the token is in the quote or in what its page says about itself."""
+        return self.has(token) or any(token.agrees(other) for other in self.page_tokens)
 
 
 def quotes_in(passages: Iterable[Passage]) -> list[Quote]:
@@ -53,7 +63,7 @@ class QuoteFinder:
     def by_words(self, claim: Sequence[Token]) -> tuple[list[Quote], float]:
         """The quotes, and the share of the sentence's weight that they and their pages' titles hold."""
         weights = {token: self._weight(token) for token in claim if token.is_content}
-        total = sum(weights.values())
+        total = sum(weights.values()) or 1
         held = {quote: {token for token in weights if quote.has(token)} for quote in self.quotes}
         pairs = _pairs(claim)
         chosen: list[Quote] = []
@@ -63,20 +73,31 @@ class QuoteFinder:
             new = held[quote] & missing
             # A stray word that an unrelated sentence happens to have is no support.
             near = any(quote.passage.id == other.passage.id for other in chosen)
-            if chosen and not near and len(held[quote]) < 2:
+            same_page = any(quote.passage.page_id == other.passage.page_id for other in chosen)
+            names_the_subject = same_page and any(token.kind == "name" for token in new)
+            if chosen and len(held[quote]) < 2 and not (near or names_the_subject):
                 return 0
             in_order = len(pairs & _pairs(quote.tokens)) / (len(pairs) or 1)
             return sum(weights[token] for token in new) / total * (1 + in_order) * (1.3 if near else 1)
 
-        while missing and held and len(chosen) < MOST_QUOTES:
-            best = max(held, key=gain)
-            essential = any(token.kind != "word" for token in held[best] & missing)
-            if not gain(best) or (chosen and gain(best) < _LEAST_GAIN and not essential):
-                break
+        def in_context(token: Token) -> bool:
+            return any(quote.knows(token) for quote in chosen)
+
+        def add_best(candidates: list[Quote], least: float) -> bool:
+            best = max(candidates, key=gain, default=None)
+            if best is None or gain(best) <= least:
+                return False
             chosen.append(best)
-            missing -= held[best]
-        missing = {t for t in missing if not any(t.agrees(word) for quote in chosen for word in quote.title_tokens)}
-        return chosen, 1 - sum(weights[token] for token in missing) / total if chosen else 0.0
+            missing.difference_update(held[best])
+            return True
+
+        add_best(self.quotes, 0)
+        while chosen and len(chosen) < MOST_QUOTES:
+            details = {token for token in missing if token.kind != "word" and not in_context(token)}
+            if not (add_best([q for q in self.quotes if held[q] & details], 0) or add_best(self.quotes, _LEAST_GAIN)):
+                break
+        unsaid = sum(weights[token] for token in missing if not in_context(token))
+        return chosen, 1 - unsaid / total if chosen else 0.0
 
     def by_meaning(self, sentence: str, claim: Sequence[Token], embedder: Embedder) -> tuple[list[Quote], float]:
         """The quotes closest in meaning in any language, and how close they come."""
@@ -100,4 +121,4 @@ class QuoteFinder:
 
 
 def _pairs(tokens: Sequence[Token]) -> set[tuple[str, str]]:
-    return {(first.key, second.key) for first, second in zip(tokens, tokens[1:], strict=False)}
+    return {(first.key, second.key) for first, second in pairwise(tokens)}

@@ -19,9 +19,9 @@ NUMBERS = {
         start=0,
     )
     | {word: 10 * n for word, n in _TENS.items()},
-    "fr": _numbered("deux trois quatre cinq six sept huit neuf dix onze douze", start=2),
-    "de": _numbered("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", start=2),
-    "es": _numbered("dos tres cuatro cinco seis siete ocho nueve diez once doce", start=2),
+    "fr": _numbered("deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", start=2),
+    "de": _numbered("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn", start=2),
+    "es": _numbered("dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince", start=2),
     "ru": _numbered(
         """два/две/двух три/трех/трёх четыре/четырех/четырёх пять/пяти шесть/шести семь/семи восемь/восьми
         девять/девяти десять/десяти одиннадцать двенадцать""",
@@ -125,5 +125,11 @@ NEGATIVE_OPENINGS = tuple(
     absen exclu stop ceas ended drop halt cancel declin prevent imposs insuffic ineligib avoid miss only optional
     ruled""".split()
 )
-HEDGES = frozenset("may might could possibly perhaps probably allegedly reportedly".split())
+HEDGES = frozenset("may might could possibly perhaps probably allegedly reportedly considering".split())
+CERTAINTIES = frozenset("will proven proved proves confirmed certainly definitely".split())
+ARITHMETIC_WORDS = frozenset(
+    """total combined together altogether between more fewer less longer shorter earlier later after before apart
+    took lasted by""".split()
+)
 LIST_WORDS = frozenset("and or nor with et ou und oder y и или".split())
+CONJUNCTIONS = frozenset("and but while whereas although which who than ;".split())

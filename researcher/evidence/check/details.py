@@ -1,0 +1,83 @@
+"""Each figure and name in a sentence must be in its quotes, or in what their pages say about themselves."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from researcher.evidence.check.quotes import Quote
+from researcher.evidence.check.tokens import Token
+from researcher.evidence.check.vocabulary import ARITHMETIC_WORDS
+from researcher.evidence.small_models.readers import Embedder
+
+_SAME_SPELLING, _SAME_THING = 0.55, 0.7
+_CYRILLIC = dict(zip("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssieua", strict=True))
+
+
+def missing_figures(claim: Sequence[Token], quotes: Sequence[Quote]) -> list[Token]:
+    context = _context(quotes)
+    has_percent = any("%" in quote.passage.text for quote in quotes) or any(t.unit == "percent" for t in context)
+    return [
+        figure
+        for figure in claim
+        if figure.kind == "figure"
+        and not (any(figure.agrees(token) for token in context) and (has_percent or figure.unit != "percent"))
+    ]
+
+
+def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    """Whether the sentence presents the figure as a sum or difference, and two quoted figures give it."""
+    if not any(token.text.lower() in ARITHMETIC_WORDS for token in claim) or figure.is_date:
+        return False
+    quoted = [token for quote in quotes for token in quote.tokens if token.kind == "figure"]
+    return any(
+        first.unit == second.unit and _amounts(figure) & {a + b, abs(a - b)}
+        for first, second in combinations(quoted, 2)
+        for a in _amounts(first)
+        for b in _amounts(second)
+    )
+
+
+def missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
+    context = _context(quotes)
+    theirs, ours = _initials(context), _initials(claim)
+    abbreviations = [token.text for token in context if len(token.text) > 1 and token.text.isupper()]
+    for name in claim:
+        if name.kind == "name" and not any(name.agrees(token) for token in context):
+            spelt_out = name.text.isupper() and len(name.text) > 1 and name.text in theirs
+            shortened = any(short in ours and name.text[0] in short for short in abbreviations)
+            if not (spelt_out or shortened):
+                return name
+    return None
+
+
+def missing_translated_name(claim: Sequence[Token], quotes: Sequence[Quote], embedder: Embedder) -> Token | None:
+    """A name may be respelt (Лондон) or translated (Allemagne)."""
+    if not all(any(token.text[0].isupper() for token in quote.tokens) for quote in quotes):
+        return None  # A script without capitals shows no names to compare with.
+    words = {token.text for token in _context(quotes) if token.is_content}
+    spellings = {_latin(word) for word in words if word[0].isupper()}
+    for name in (token for token in claim if token.kind == "name"):
+        respelt = any(SequenceMatcher(None, _latin(name.text), other).ratio() >= _SAME_SPELLING for other in spellings)
+        if not (respelt or any(embedder.similarity(name.text, word) >= _SAME_THING for word in words)):
+            return name
+    return None
+
+
+def _context(quotes: Sequence[Quote]) -> list[Token]:
+    return [token for quote in quotes for token in (*quote.tokens, *quote.page_tokens)]
+
+
+def _amounts(figure: Token) -> set[Decimal]:
+    return {Decimal(value) for value in figure.values if re.fullmatch(r"-?\d+(\.\d+)?", value)}
+
+
+def _initials(tokens: Sequence[Token]) -> str:
+    return "".join(token.text[0] if token.text[0].isupper() else " " for token in tokens if token.is_content)
+
+
+def _latin(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.lower())
+    return "".join(_CYRILLIC.get(letter, letter) for letter in letters if letter.isalpha())
