@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from researcher.errors import ModelError
+from researcher.errors import ModelError, StorageError, UsageError
+from researcher.loop.gatherer import documents_in
 from researcher.models import ollama_server
 from researcher.models.context_size import spills_to_cpu
 from researcher.models.model import connect
@@ -17,7 +18,6 @@ from researcher.models.setup import cloud_host
 from researcher.plain import one_line
 from researcher.search_config import search_config
 from researcher.settings import Settings
-from scraper.documents import list_documents
 from scraper.errors import SearchError
 from scraper.search import Searcher
 
@@ -41,6 +41,17 @@ def diagnose(settings: Settings) -> Iterator[Check]:
     if settings.docs:
         yield _check_documents(settings.docs)
     yield _check_reports_folder(settings.reports_dir)
+
+
+def require_writable(folder: Path) -> Path:
+    """Creates nothing. Returns the folder, or its nearest parent that exists."""
+    folder = folder.absolute()
+    try:
+        existing = next((path for path in (folder, *folder.parents) if path.exists()), folder)
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise StorageError(f"Can't write to {folder}: {error.strerror}. Choose another with --reports-dir.") from None
+    return existing
 
 
 def _check_ollama(settings: Settings) -> Iterator[Check]:
@@ -100,23 +111,22 @@ def _check_engine(settings: Settings, engine: str) -> Check:
 
 
 def _check_documents(folder: Path) -> Check:
-    if count := len(list_documents(folder)) if folder.is_dir() else 0:
-        return Check("documents", True, f"{count} in {folder}")
-    return Check("documents", False, f"None in {folder}.", "Give --docs a folder of txt, md, html, pdf or docx files.")
+    try:
+        return Check("documents", True, f"{len(documents_in(folder))} in {folder}")
+    except UsageError as error:
+        return _failed("documents", error)
 
 
 def _check_reports_folder(folder: Path) -> Check:
-    name, remedy = "reports folder", "Choose another with --reports-dir."
-    folder = folder.absolute()
+    name = "reports folder"
     try:
-        existing = next((path for path in (folder, *folder.parents) if path.exists()), folder)
-        tempfile.TemporaryFile(dir=existing).close()
-        free = shutil.disk_usage(existing).free
-    except OSError as error:
-        return Check(name, False, f"{folder} can't be written: {error.strerror}.", remedy)
+        free = shutil.disk_usage(require_writable(folder)).free
+    except StorageError as error:
+        return _failed(name, error)
     if free < _MIN_FREE_BYTES:
-        return Check(name, False, f"The disk of {folder} has only {free // 10**6} MB free.", f"Free some. {remedy}")
-    return Check(name, True, str(folder))
+        remedy = "Free some, or choose another folder with --reports-dir."
+        return Check(name, False, f"The disk of {folder} has only {free // 10**6} MB free.", remedy)
+    return Check(name, True, str(folder.absolute()))
 
 
 def _failed(name: str, error: Exception, remedy: str = "") -> Check:

@@ -2,16 +2,15 @@
 
 import sys
 from argparse import Namespace
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from researcher.errors import ModelError, ResearchError, StorageError, UsageError
+from researcher.doctor import require_writable
+from researcher.errors import ModelError, ResearchError, UsageError
 from researcher.loop.gatherer import documents_in
-from researcher.models.ollama_api import OllamaApi, local_name
-from researcher.models.setup import cloud_host, prepared
+from researcher.models.setup import prepared
 from researcher.question import Question
 from researcher.run import Run
 from researcher.settings import Settings
@@ -82,11 +81,7 @@ def _check_folder(options: Namespace, settings: Settings) -> Path | None:
     if options.resume:
         with Run.open(None if options.resume is True else options.resume, settings=settings) as run:
             return run.folder
-    wanted = settings.reports_dir.absolute()
-    try:
-        TemporaryFile(dir=next(folder for folder in (wanted, *wanted.parents) if folder.exists())).close()
-    except OSError as error:
-        raise StorageError(f"Can't write to {wanted}: {error.strerror}. Choose another with --reports-dir.") from None
+    require_writable(settings.reports_dir)
     return None
 
 
@@ -95,16 +90,7 @@ def _set_up(stack: ExitStack, options: Namespace, settings: Settings) -> Setting
         try:
             return stack.enter_context(prepared(settings, dialogue))
         except ModelError as failure:
-            if options.ask or not options.resume or (_is_in_cloud(settings) and not options.yes):
+            if options.ask or not options.resume:
                 raise
             dialogue.say(f"{failure}\nGoing on without the model: until it is back, a report can only hold quotes.")
             return settings
-
-
-def _is_in_cloud(settings: Settings) -> bool:
-    """A run that goes on after set-up failed still tries the model, which needs consent if it is remote."""
-    shown = None
-    if settings.provider == "ollama":
-        with suppress(ModelError), closing(OllamaApi(settings.base_url)) as api:
-            shown = api.show(local_name(settings.model))
-    return cloud_host(settings, shown or {}) is not None

@@ -5,11 +5,15 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from typing import Any, Protocol
 
 from researcher.addresses import host_name, is_own_network
-from researcher.errors import ModelError
+from researcher.errors import ModelError, ResearchError
 from researcher.models import downloads, ollama_server
 from researcher.models.ollama_api import OllamaApi, is_cloud_name, local_name
 from researcher.plain import one_line
 from researcher.settings import Settings, config_file, data_folder
+
+
+class CloudDeclined(ResearchError):
+    """Not a ModelError: a run goes on after one of those, and tries the model again."""
 
 
 class Dialogue(Protocol):
@@ -26,8 +30,10 @@ class Dialogue(Protocol):
 @contextmanager
 def prepared(settings: Settings, dialogue: Dialogue) -> Iterator[Settings]:
     """Yields the settings to use. A server started here is stopped on leaving; any other is left alone."""
+    # Asked first, because a resumed run goes on even if the rest of set-up fails.
+    if accepted := cloud_host(settings, {}):
+        _confirm_cloud(accepted, dialogue)
     with ExitStack() as stack:
-        shown: dict[str, Any] = {}
         if settings.provider == "ollama":
             api = stack.enter_context(closing(OllamaApi(settings.base_url)))
             if ollama_server.is_startable(settings.base_url):
@@ -35,11 +41,9 @@ def prepared(settings: Settings, dialogue: Dialogue) -> Iterator[Settings]:
             api.version()
             if api.show(local_name(settings.model)) is None:
                 settings = settings.model_copy(update={"model": _obtain(api, settings.model, dialogue)})
-            shown = api.show(local_name(settings.model)) or {}
-        if host := cloud_host(settings, shown):
-            dialogue.say(f"This model runs at {host}: your question and passages from pages and documents go there.")
-            if not dialogue.confirm(f"Send them to {host}?"):
-                raise ModelError(f"Nothing was sent to {host}. Choose a local model, or accept with --yes.")
+            host = cloud_host(settings, api.show(local_name(settings.model)) or {})
+            if host and host != accepted:
+                _confirm_cloud(host, dialogue)
         yield settings
 
 
@@ -52,7 +56,13 @@ def cloud_host(settings: Settings, shown: dict[str, Any]) -> str | None:
     return "ollama.com" if is_cloud_name(settings.model) else None
 
 
-def chat_models(api: OllamaApi) -> list[str]:
+def _confirm_cloud(host: str, dialogue: Dialogue) -> None:
+    dialogue.say(f"This model runs at {host}: your question and passages from pages and documents go there.")
+    if not dialogue.confirm(f"Send them to {host}?"):
+        raise CloudDeclined(f"Nothing was sent to {host}. Choose a local model, or accept with --yes.")
+
+
+def _chat_models(api: OllamaApi) -> list[str]:
     """The installed models that write text on the server itself."""
     names = [entry["name"] for entry in api.installed() if not entry.get("remote_host")]
     local = [name for name in names if not is_cloud_name(name)]
@@ -76,7 +86,7 @@ def _own_server(api: OllamaApi, settings: Settings, dialogue: Dialogue) -> Abstr
 def _obtain(api: OllamaApi, model: str, dialogue: Dialogue) -> str:
     """The name of an installed model: this one once it is fetched, or another that the user picks."""
     from_hub = model.startswith("hf:")
-    installed = chat_models(api)
+    installed = _chat_models(api)
     source = "Hugging Face" if from_hub else "Ollama's library"
     otherwise = " (If not, you can pick an installed one.)" if installed else ""
     if dialogue.confirm(f"The model {model} is not installed. Download it from {source}?{otherwise}"):

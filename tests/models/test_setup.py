@@ -10,7 +10,7 @@ import pytest
 
 from researcher.errors import ModelError
 from researcher.models import ollama_server
-from researcher.models.setup import cloud_host, prepared
+from researcher.models.setup import CloudDeclined, cloud_host, prepared
 from researcher.settings import Settings
 from tests.support.model_server import ScriptedModelServer
 from tests.support.real_ollama import free_port
@@ -126,9 +126,17 @@ def test_a_malformed_hub_name_gets_a_remedy(server):
 )
 def test_a_cloud_model_needs_consent(server, name, shown):
     server.models[name] = shown
-    with pytest.raises(ModelError, match=r"Nothing was sent to ollama\.com"):
+    with pytest.raises(CloudDeclined, match=r"Nothing was sent to ollama\.com"):
         prepare(server.url, name, User(agrees=False))
-    assert prepare(server.url, name, User(agrees=True)) == name
+    user = User(agrees=True)
+    assert prepare(server.url, name, user) == name
+    assert user.heard.count("Send them to ollama.com?") == 1
+
+
+def test_consent_to_the_cloud_comes_before_anything_that_can_fail(server):
+    with pytest.raises(CloudDeclined):
+        prepare(server.url, "absent:cloud", User(agrees=False))
+    assert not server.seen
 
 
 @pytest.mark.parametrize(
