@@ -34,18 +34,13 @@ class TerminalDialogue:
         return self._reply("[y/n]", {"y", "yes", "n", "no"}) in ("y", "yes")
 
     def choose(self, question: str, options: list[str]) -> int | None:
-        """With --yes this is the first option, which set-up recommends."""
-        if self._accept_offers:
-            self.say(f"{question} {options[0]} (--yes).")
-            return 0
+        if not self._can_ask:
+            return None
         self.say(question)
         numbers = [str(number) for number in range(1, len(options) + 1)]
         self._printer.print(
             line(option, indent=2, label=Span(f"{n}.", "accent")) for n, option in enumerate(options, 1)
         )
-        if not self._can_ask:
-            self.say("There is no terminal to ask in. Pass --yes to accept the first.")
-            return None
         reply = self._reply(f"[1-{len(options)}, or n for none]", {*numbers, "n"})
         return numbers.index(reply) if reply in numbers else None
 

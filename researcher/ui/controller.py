@@ -82,7 +82,7 @@ class Controller:
     def start(self, question: str) -> None:
         self._adopt(Run.start(question, settings=self._settings, on_event=self._on_event))
 
-    def resume(self, folder: Path | None) -> None:
+    def resume(self, folder: Path) -> None:
         self._adopt(Run.open(folder, settings=self._settings, on_event=self._on_event))
 
     def go_on(self, *, resumed: bool) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.plain import one_line
+from researcher.plain import one_line, plain
 
 Style = Literal["plain", "strong", "faint", "heading", "accent", "good", "warning", "error", "quote"]
 
@@ -28,8 +28,13 @@ BLANK = Line()
 
 def line(*parts: Span | str, indent: int = 0, label: Span | None = None, wrap: bool = True) -> Line:
     spans = (Span(part) if isinstance(part, str) else part for part in parts)
-    cleaned = (Span(one_line(span.text), span.style, span.link) for span in spans)
+    clean = one_line if wrap else _with_its_spaces
+    cleaned = (Span(clean(span.text), span.style, span.link) for span in spans)
     return Line(tuple(span for span in cleaned if span.text), indent, label, wrap)
+
+
+def _with_its_spaces(text: str) -> str:
+    return " ".join(plain(text).splitlines())
 
 
 def faint(text: str) -> Span:

@@ -1,6 +1,6 @@
 """Events, statuses and reports, put into words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from researcher import events
 from researcher.records import Citation, Focus, Report, SectionKind, Sentence, Source, Status
@@ -129,8 +129,8 @@ def _heading(text: str) -> list[Line]:
     return [BLANK, line(Span(text, "heading"))]
 
 
-def _bullet(text: str) -> Line:
-    return line(text, indent=2, label=faint("-"))
+def _bullet(*parts: Span | str) -> Line:
+    return line(*parts, indent=2, label=faint("-"))
 
 
 def _place(url: str, style: Style) -> Span:
@@ -149,18 +149,22 @@ def _section_start(heading: str, kind: SectionKind) -> list[Line]:
 def _sentence(sentence: Sentence) -> Line:
     cited = wording.by_source([sentence])
     marks = (Span(f"[{number}]", "accent", safe_href(citations[0].link)) for number, citations in cited.items())
-    return line(sentence.text, *marks, indent=2)
+    return _marked(sentence, marks)
+
+
+def _sentence_naming_sources(sentence: Sentence) -> Line:
+    """For where no list of sources follows."""
+    links = {place(citation.link): citation.link for citation in sentence.citations}
+    return _marked(sentence, (Span(f"[{name}]", "accent", safe_href(link)) for name, link in links.items()))
+
+
+def _marked(sentence: Sentence, marks: Iterable[Span]) -> Line:
+    return _bullet(sentence.text, *marks) if sentence.listed else line(sentence.text, *marks, indent=2)
 
 
 def _assessment(event: events.Assessed) -> list[Line]:
     lines = [*_heading("Paused"), line(Span(event.verdict, "good" if event.answered else "warning"), indent=2)]
-    for sentence in event.sentences:  # No list of sources follows, so each is named in place.
-        links = {place(citation.link): citation.link for citation in sentence.citations}
-        lines.append(
-            line(
-                sentence.text, *(Span(f"[{name}]", "accent", safe_href(link)) for name, link in links.items()), indent=2
-            )
-        )
+    lines += map(_sentence_naming_sources, event.sentences)
     if event.gaps:
         lines += [line(Span("Still open", "heading")), *map(_bullet, event.gaps)]
     return [*lines, BLANK, line(Span("Type c to continue, or q to finish and write the report.", "strong"))]

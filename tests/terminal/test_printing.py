@@ -4,11 +4,22 @@ import sys
 
 import pytest
 
-from researcher.events import AgentStep, Assessed, Notice, PageSkipped, PageStored, Searched, SectionStarted
+from researcher.events import (
+    AgentStep,
+    Assessed,
+    Notice,
+    PageSkipped,
+    PageStored,
+    Searched,
+    SectionStarted,
+    SentenceWritten,
+)
+from researcher.records import Sentence
 from researcher.terminal.dialogue import TerminalDialogue
 from researcher.terminal.printer import Printer
 from researcher.ui import transcript
 from researcher.ui.lines import Span, line
+from researcher.web.markup import line_html
 from tests.support.reports import AGEING, report_saying, sample_report
 
 
@@ -53,16 +64,26 @@ def test_colour_needs_a_terminal_and_no_objection(monkeypatch):
 def test_text_wraps_under_its_label_and_paths_stay_whole(monkeypatch):
     monkeypatch.setenv("COLUMNS", "20")
     monkeypatch.setenv("NO_COLOR", "1")
-    lines = [line("one two three four five", label=Span("1.")), line("/a path" * 5, wrap=False)]
+    lines = [line("one two three four five", label=Span("1.")), line("/a  path" * 5, wrap=False)]
 
     shown = Printer(Tty()).render(lines)
 
-    assert [row.rstrip() for row in shown.splitlines()] == ["1. one two three", "   four five", "/a path" * 5]
+    assert [row.rstrip() for row in shown.splitlines()] == ["1. one two three", "   four five", "/a  path" * 5]
 
 
 def test_an_answer_lists_its_quotes_with_file_and_page():
     shown = Printer(io.StringIO()).render(transcript.of_ending(sample_report(), with_quotes=True))
     assert f"café notes.pdf\n      “{AGEING}” (page 4)" in shown
+
+
+def test_a_listed_sentence_is_shown_as_an_item():
+    sentences = (Sentence(text="There are two."), Sentence(text="One is tides.", listed=True))
+    streamed = [row for sentence in sentences for row in transcript.of_event(SentenceWritten(sentence=sentence))]
+    assessed = transcript.of_event(Assessed(answered=True, verdict="Yes.", sentences=sentences, gaps=()))
+
+    for lines in (streamed, assessed):
+        assert "  There are two.\n  - One is tides.\n" in Printer(io.StringIO()).render(lines)
+    assert [">-<" in line_html(row) for row in streamed] == [False, True]
 
 
 def test_an_answer_from_memory_is_marked():
@@ -89,6 +110,7 @@ def test_an_option_is_chosen_by_number(monkeypatch, typed, choice):
 def test_without_a_terminal_offers_are_declined_unless_accepted_beforehand(monkeypatch):
     assert not dialogue_on(monkeypatch, io.StringIO, "y\n").confirm("Download it?")
     assert "--yes" in sys.stderr.getvalue()
+    assert dialogue_on(monkeypatch, io.StringIO, "1\n").choose("Which?", ["small"]) is None
     assert dialogue_on(monkeypatch, io.StringIO, accept_offers=True).confirm("Download it?")
 
 
