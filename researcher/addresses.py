@@ -3,6 +3,8 @@
 import ipaddress
 from urllib.parse import urlsplit
 
+from scraper.addresses import is_loopback
+
 OLLAMA_PORT = 11434
 
 
@@ -45,9 +47,7 @@ def host_name(url: str) -> str:
 
 
 def is_this_machine(url: str) -> bool:
-    host = host_name(url)
-    address = _ip_address(host)
-    return address.is_loopback if address else host == "localhost" or host.endswith(".localhost")
+    return is_loopback(host_name(url))
 
 
 def is_own_network(url: str) -> bool:

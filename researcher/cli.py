@@ -137,7 +137,7 @@ def _text(argument: str) -> str:
 
 
 def _names(argument: str) -> list[str]:
-    return argument.split(",")
+    return argument.replace(",", " ").split()
 
 
 def _rounds(argument: str) -> int:

@@ -16,7 +16,7 @@ from tests.support.terminal import COMMAND, research
 def test_flags_override_settings_and_leave_the_rest_alone(monkeypatch):
     monkeypatch.setenv("RESEARCH_ALLOW_PRIVATE", "true")
     flags = "--model m --context 4096 --search wikipedia,duckduckgo --no-fallback --depth deep"
-    sites = "--site a.example,b.example --site c.example --exclude-site d.example"
+    sites = "--site a.example,b.example, --site c.example --exclude-site d.example"
 
     options, overrides = parse(["Why", *flags.split(), "so?", *sites.split()])
     settings = Settings(**overrides)
