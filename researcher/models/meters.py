@@ -66,7 +66,7 @@ class SpeedMeter:
     def cached_share(self, text: str) -> float | None:
         """Notes a prompt being sent. None for the first: an earlier run may have left it in the server's cache."""
         previous, self._previous = self._previous, text
-        return shared_start(previous, text) / len(text) if previous else None
+        return _shared_start(previous, text) / len(text) if previous else None
 
     def measure(self, finish: Finish, cached_share: float | None) -> Speed | None:
         if finish.output_tokens >= 4 and finish.write_seconds > 0:
@@ -88,6 +88,6 @@ def _rate(samples: deque[tuple[float, float]]) -> float:
     return sum(tokens for tokens, _ in samples) / sum(seconds for _, seconds in samples)
 
 
-def shared_start(first: str, second: str) -> int:
+def _shared_start(first: str, second: str) -> int:
     differences = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))

@@ -6,15 +6,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import httpx
 
 from researcher.errors import ModelError
 from researcher.models.transport import QUICK_TIMEOUT, client_options, network_faults, refusal
-
-if TYPE_CHECKING:
-    pass
 
 _CLOUD = "https://ollama.com/"
 _importing = threading.Lock()
@@ -26,7 +23,7 @@ class OllamaApi:
         import ollama
 
         self.base_url = base_url
-        self.client: ollama.Client = ollama.Client(base_url, auth=_amend, **client_options(base_url, None))
+        self.client: ollama.Client = ollama.Client(base_url, auth=_amend, **client_options(base_url))
 
     @contextmanager
     def faults(self) -> Iterator[None]:

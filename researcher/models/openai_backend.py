@@ -34,7 +34,7 @@ class OpenAIBackend:
         self._url = settings.base_url
         self._key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        self._client = httpx.Client(headers=headers, **client_options(self._url, None))
+        self._client = httpx.Client(headers=headers, **client_options(self._url))
         self._refused = {"max_tokens", "chat_template_kwargs"} if host_name(self._url) == OPENAI_HOST else set()
         try:
             with network_faults(self._url):

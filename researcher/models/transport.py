@@ -31,10 +31,10 @@ _TOO_LONG = re.compile(
 _OUT_OF_MEMORY = re.compile(r"memory|cudaMalloc|unable to allocate|signal: killed", re.IGNORECASE)
 
 
-def client_options(base_url: str, timeout: float | None) -> dict[str, Any]:
+def client_options(base_url: str) -> dict[str, Any]:
     """Arguments for an httpx client."""
     return {
-        "timeout": httpx.Timeout(timeout, connect=QUICK_TIMEOUT),
+        "timeout": httpx.Timeout(None, connect=QUICK_TIMEOUT),  # abortable() times a reply.
         "trust_env": not is_own_network(base_url),
         "verify": httpx.create_ssl_context() if base_url.startswith("https:") else True,
         "follow_redirects": False,
