@@ -51,7 +51,7 @@ class _Relay(BaseHTTPRequestHandler):
             self.send_response(reply.status_code)
             self.send_header("Content-Type", reply.headers.get("Content-Type", "application/json"))
             self.end_headers()
-            for line in reply.iter_lines(chunk_size=None):
+            for line in reply.iter_lines(chunk_size=1):
                 call["chunks"] += 1
                 if b"eval_count" in line:
                     call.update({key: value for key, value in json.loads(line).items() if key.endswith("eval_count")})

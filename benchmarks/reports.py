@@ -36,10 +36,10 @@ class Bench:
         )
         return Run.start(question["question"], settings=settings)
 
-    def ours(self, web: str, question: Row) -> Row:
+    def ours(self, web: str, question: Row, rounds: int = 1) -> Row:
         started = time.monotonic()
         with self.start(question, web) as run:
-            run.research(rounds=1)
+            run.research(rounds=rounds)
             report = run.write_report()
         seconds = time.monotonic() - started
         written = _prose(report, ("answer", "theme"))
@@ -51,6 +51,7 @@ class Bench:
             "recall": self.recall(question, _prose(report)),
             "recall_of_prose": self.recall(question, written),
             "not_found": not any(section.kind == "answer" for section in report.sections),
+            "no_findings": not report.sections,
             "all_verbatim": all(citation.quote in pages[citation.source] for citation in citations),
             "copied": copied_share(_prose(report), list(pages.values())),
             "words": len(_prose(report).split()),
@@ -69,7 +70,7 @@ class Bench:
 
     def hidden(self, question: Row) -> Row:
         with offline_web(self.options.data, "web", hide=question["pages"]) as web:
-            return self.ours(web, question)
+            return self.ours(web, question, rounds=0)  # Other queries could find other pages with the facts.
 
     def unanswerable(self) -> Iterator[Row]:
         """The fact questions whose ten best hits, gold pages aside, hold none of their facts."""

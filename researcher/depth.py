@@ -16,13 +16,15 @@ class Depth:
     survey_themes: int
     fact_themes: int
     repairs: int  # In each section.
-    length: str
+    rewrites: bool  # Whether the model makes repairs, rather than the source's sentence standing in.
+    overview: str  # The length of a survey's first section.
+    length: str  # Of a theme.
 
 
 DEPTHS = {
-    "brief": Depth(1000, 700, 400, 260, 3, 0, 2, "a few sentences"),
-    "standard": Depth(2500, 1600, 1000, 450, 6, 2, 3, "one full paragraph"),
-    "deep": Depth(6000, 4000, 2500, 900, 20, 5, 5, "two or three full paragraphs"),
+    "brief": Depth(1000, 700, 400, 260, 3, 0, 2, False, "five short sentences", "four short sentences"),
+    "standard": Depth(2500, 1600, 1000, 450, 6, 2, 3, True, "one paragraph", "one full paragraph"),
+    "deep": Depth(6000, 4000, 2500, 900, 20, 5, 5, True, "one full paragraph", "two or three full paragraphs"),
 }
 _DEEP_SECONDS, _STANDARD_SECONDS = 25, 60  # For the model to read and write one standard section.
 _LONG_RUN_SECONDS = 20 * 60

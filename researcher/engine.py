@@ -28,6 +28,7 @@ from researcher.progress import Progress
 from researcher.question import Question
 from researcher.records import Focus, Report, Usage
 from researcher.report.composition import Composition
+from researcher.report.extracts import back_up_answer
 from researcher.report.html import to_html
 from researcher.report.json_export import from_dict, to_dict
 from researcher.report.markdown import to_markdown
@@ -94,8 +95,7 @@ class Engine:
             raise ResearchError(f"No page could be gathered. {failure} Once search works, go on with --resume.")
         composition = Composition(self.folder.store, self.progress.emit)
         summariser = Summariser(self.question, self._ranker, composition, self.steering.cancel)
-        survey = self._journal.fact("kind", "survey") == "survey"
-        summariser.write(lambda: self._writer(composition), self._evidence(), self.focuses(), self._depth(), survey)
+        summariser.write(lambda: self._writer(composition), self._evidence(), self.focuses(), self._depth())
         raise_if_set(self.steering.closing)
         reason = self.stop_reason()
         if reason == "search unavailable":
@@ -128,7 +128,10 @@ class Engine:
         toolbox = Toolbox(question, self.folder.store, self._ranker, self._gatherer, self._engines, urls, cancel)
         writer = self._writer(composition)
         agent = Agent(model, writer, toolbox, composition, self.progress, self._depth().gap_evidence, cancel)
-        answer = self._finished(typed, composition, agent.answer(question, turns))
+        reason = agent.answer(question, turns)
+        if not composition.sections:
+            back_up_answer(composition, question.topic, toolbox.evidence, self._ranker)
+        answer = self._finished(typed, composition, reason)
         # The rewritten question is the one remembered, so that a chain of follow-ups keeps its subject.
         self._remember("answer", replace(answer, question=question.text, focuses=()))
         return answer
@@ -202,7 +205,7 @@ class Engine:
         composition = Composition(self.folder.store)
         summariser = Summariser(self.question, self._ranker, composition, cancel)
         try:
-            answered = summariser.answer(lambda: self._writer(composition), self._evidence(), "one to three sentences")
+            answered = summariser.answer(lambda: self._writer(composition), self._evidence())
             verdict = f"The findings {'answer' if answered else 'do not yet answer'} the question."
         except ModelError as error:
             answered, verdict = False, f"The findings could not be assessed. {error}"

@@ -46,7 +46,11 @@ NAMES = {
 }
 UNKNOWN = "und"
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u3400-\u9fff]"}
-_ENGLISH_QUESTION = re.compile(r"(who|what|when|where|which|why|how)\b", re.I)
+_QUESTION_WORDS = frozenset(
+    """who what when where which why how qui que quel quelle quels quelles quand où comment pourquoi combien wer wie wo
+    wann warum welche welcher welches qué quién cómo cuál cuándo dónde""".split()
+)
+_LETTERS = {"es": "ñíóú¿", "pt": "ãõ", "fr": "èêçœ", "de": "äöüß"}  # They settle a tie.
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -60,11 +64,13 @@ def language_of(text: str) -> str:
         return UNKNOWN
     if sum("а" <= word[0] <= "я" for word in words) * 2 > len(words):
         return "ru"
-    counts = {code: sum(word in listed for word in words) for code, listed in FUNCTION_WORDS.items()}
-    best = max(counts, key=lambda code: counts[code])
-    if counts[best] >= 2 and (best == "en" or counts[best] > counts["en"]):
+    # "Los Angeles" is not Spanish, so a capital counts only at the start, and not in a name.
+    written = _WORD.findall(text)
+    opens_name = len(written) > 1 and written[1][0].isupper() and words[0] not in _QUESTION_WORDS
+    plain = [word.lower() for index, word in enumerate(written) if word.islower() or not (index or opens_name)]
+    counts = {code: sum(word in listed for word in plain) for code, listed in FUNCTION_WORDS.items()}
+    best = max(counts, key=lambda code: (counts[code], code == "en" or any(c in text for c in _LETTERS.get(code, ""))))
+    asks = bool(words) and words[0] in _QUESTION_WORDS and counts[best] > 0
+    if counts[best] >= 2 or asks:
         return best
-    foreign = sum(not word.isascii() for word in words)
-    if foreign and counts[best] > counts["en"]:
-        return best
-    return UNKNOWN if foreign * 4 > len(words) and not _ENGLISH_QUESTION.match(text) else "en"
+    return UNKNOWN if sum(not word.isascii() for word in written if word.islower()) * 6 > len(words) else "en"

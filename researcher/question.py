@@ -13,23 +13,32 @@ from scraper.urls import urls_in
 
 MOST_CHARACTERS = 4000
 _LANGUAGES = "|".join(NAMES.values())
-_INSTRUCTION = re.compile(
-    r"(please\W+)?(answer|reply|respond|write|keep it|be brief|format|use (bullet|a list))\b", re.I
+_INSTRUCTION_TERMS = frozenset(
+    terms(
+        f"""answer reply respond write keep brief briefly short use format bullet points list report sentence paragraph
+        words line one two three detailed detail long plain simple {" ".join(NAMES.values())}"""
+    )
 )
-_WANTED_LANGUAGE = re.compile(rf"\b(?:answer|reply|respond|write|report)\b[^.?!]{{0,40}}\bin ({_LANGUAGES})\b", re.I)
+_REQUEST = re.compile(
+    r"^(please\W+)?(write|give me|prepare) an? [\w -]{0,30}?(report|summary|overview) (on|about|of) ", re.I
+)
+_WANTED_LANGUAGE = re.compile(rf"\b(?:answer|reply|respond|write)\b[^.?!]*\bin ({_LANGUAGES})(?=[.,!]| please|$)", re.I)
 _BRIEF = re.compile(
-    r"\b(briefly|be brief|keep it (short|brief)|tl;?dr|in (a|one|two|three|\d) (short )?(sentence|paragraph|line)s?"
-    r"|(in|under|at most) \d\d words)\b",
+    r"\b(^briefly|briefly(?=[.,!]|$)|be brief|keep it (short|brief)|tl;?dr"
+    r"|in (a|one|two|three|\d) (short )?(sentence|paragraph|line)s?|(in|under|at most) \d\d words)\b",
     re.I,
 )
 _OVERVIEW = re.compile(
     r"\b(summari[sz]e|describe|explain|compare|discuss|outline|overview|review|trace|tell me about|history of|why"
-    r"|how (do|does|did|have|has|can|could|should|will|would|is|are|to)|what (will|would|should|happened|led|causes)"
-    r"|pros and cons|impacts?|future|trends|differences|(key|main) \w+s|pourquoi|comment|warum|por qué|почему|tại sao)\b"
+    r"|how (do|does|did|have|has|can|could|should|will|would|is|are|to)"
+    r"|what (will|would|should|happened|led|causes|are|is known)"
+    r"|^(is|are|should|can|does|do|will)|effects|pros and cons|impacts?|future|trends|differences|(key|main) \w+s"
+    r"|pourquoi|comment|warum|por qué|почему|tại sao)\b"
     r"|为什么|如何",
     re.I,
 )
-_QUESTION_WORD = re.compile(r"\b(who|what|when|where|which|how|why)\b", re.I)
+_QUESTION_WORD = re.compile(r"\b([Ww](ho|hat|hen|here|hich|hy)|[Hh]ow)\b")
+_YES_OR_NO = re.compile(r"(^|, )(is|are|was|were|do|does|did|can|will|has|have|should) | or ", re.I)
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,8 @@ class Question:
         for url in self.urls:
             text = text.replace(url, " ")
         sentences = split_sentences(text)
-        return " ".join(" ".join([s for s in sentences if not _INSTRUCTION.match(s)] or sentences).split())
+        on_topic = [s for s in sentences if any(t not in _INSTRUCTION_TERMS and t.isalpha() for t in key_terms(s))]
+        return _REQUEST.sub("", " ".join(" ".join(on_topic or sentences).split()))
 
     @property
     def language(self) -> str:
@@ -84,5 +94,5 @@ class Question:
 
     def is_echoed_by(self, sentence: str) -> bool:
         """Whether a sentence only says the question back. To a yes-or-no question, that is an answer."""
-        is_open = bool(_QUESTION_WORD.search(self.topic)) and " or " not in self.topic
+        is_open = bool(_QUESTION_WORD.search(self.topic)) and not _YES_OR_NO.search(self.topic)
         return is_open and set(key_terms(sentence)) <= set(terms(self.topic))

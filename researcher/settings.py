@@ -171,8 +171,9 @@ def _choose(layers: list[Layer]) -> Layer:
     for layer in reversed(layers):
         if provider == "openai" and "openai_api_key" in layer and _key_suits(layer, chosen["base_url"]):
             chosen["openai_api_key"] = layer["openai_api_key"]
-    if "docs" in chosen:
-        chosen.setdefault("search", Given((), "search"))
+    # An engine stored for everyday use must not carry a question about private files onto the web.
+    if "search" not in next((layer for layer in layers if "docs" in layer or "search" in layer), ["search"]):
+        chosen["search"] = Given((), "search")
     return chosen
 
 

@@ -11,7 +11,7 @@ from pydantic import create_model
 
 from researcher import prompts
 from researcher.chat.conversation import transcript
-from researcher.chat.tools import Toolbox
+from researcher.chat.tools import Toolbox, ToolFailed
 from researcher.errors import ModelError
 from researcher.events import AgentStep
 from researcher.evidence.briefing import shortened, with_evidence
@@ -24,14 +24,14 @@ from researcher.question import Question
 from researcher.records import Report
 from researcher.report.composition import Composition
 from researcher.report.summariser import ANSWER_HEADING
-from researcher.report.writer import Writer, drafts_of
+from researcher.report.writer import DIRECT_LENGTH, Writer, drafts_of
 
 MOST_STEPS = 5
 _STEP_TOKENS, _CHAT_TOKENS = 100, 300
 _NEEDS_A_SUM = re.compile(
-    r"\d\s*[+*/×÷^]\s*\(?\d|\d\s+-\s+\d|\d% of \d|\b(calculate|compute|difference between|sum of|add up|ratio|average"
-    r"|combined|divided|multiplied|minus|how (many|much) (times|more|less|fewer|longer|\w+er)"
-    r"|how many (years|months|days) (ago|after|before|between|passed)|what (percent\w*|share|fraction) (of|is))\b",
+    r"\d\s*[+*×÷^]\s*\(?\d|\d [-/x] \d|\d% of \d|\b(calculate|compute|(sum|average|ratio) of|add up"
+    r"|combined|divided by|multiplied|minus|\d times \d+|how (many|much) (times|more|less|fewer|\w+er\b.* than)"
+    r"|how many (years|months|days) (ago|after|before|between|passed))\b",
     re.I,
 )
 
@@ -73,7 +73,8 @@ class Agent:
             self._take(tool, argument)
         for worked, quotes in self._toolbox.sums:
             self._composition.add(str(worked), quotes)
-        if not (self._toolbox.sums or self._write(question)):
+        from_question = self._toolbox.sums and not any(quotes for _, quotes in self._toolbox.sums)
+        if not (from_question or self._write(question) or self._toolbox.sums):
             self._composition.not_found.append(question.topic or question.text)
         answered = "answered" if self._composition.sections else "not found"
         return "step limit reached" if len(self._steps) == MOST_STEPS else answered
@@ -81,9 +82,11 @@ class Agent:
     def _take(self, name: str, argument: str) -> None:
         tool = self._toolbox.available()[name]
         self._progress.emit(AgentStep(number=len(self._steps) + 1, tool=tool.label, argument=argument))
-        self._steps[name, argument] = outcome = tool.run(argument)
-        if outcome.startswith(("refused", "failed")):
-            self._progress.notify(f"That step {'was ' if outcome[0] == 'r' else ''}{outcome}")
+        try:
+            self._steps[name, argument] = tool.run(argument)
+        except ToolFailed as failure:
+            self._steps[name, argument] = f"failed: {failure}"
+            self._progress.notify(f"That step failed: {failure}")
 
     def _write(self, question: Question) -> bool:
         """Tries to answer, unless the best evidence is what already fell short."""
@@ -91,7 +94,7 @@ class Agent:
         if set(passages[:3]) <= set(self._tried[:8]):
             return False
         self._tried = passages
-        return self._writer.write(question, self._toolbox.evidence, length="one to three sentences", dated=True)
+        return self._writer.write(question, self._toolbox.evidence, length=DIRECT_LENGTH, dated=True)
 
     def _decide(self, question: Question) -> tuple[str, str]:
         model = self._model

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from researcher import prompts
 from researcher.evidence.briefing import shortened
-from researcher.evidence.terms import key_terms
-from researcher.loop.queries import keywords, vetted
+from researcher.evidence.terms import key_terms, keywords
+from researcher.loop.queries import vetted
 from researcher.models.model import Model
 from researcher.question import Question
 from researcher.records import Report
@@ -18,7 +18,8 @@ from researcher.records import Report
 TURNS_REMEMBERED = 4
 _REFERS_BACK = re.compile(
     r"^(and|but|so|what about|how about)\b|\b(it|its|they|them|their|he|him|his|she|her|those|these|then)\b"
-    r"|\b(that|this|there)\W*$|\b(did|does|was|is|before|after|of|about) (that|this)\b|\bthe (same|other|former|latter)\b",
+    r"|\b(that|this|there)\W*$|\b(did|does|was|is|before|after|of|about) (that|this)\b"
+    r"|\bthe (same|other|former|latter)\b",
     re.I,
 )
 _SELF_SUFFICIENT_TERMS = 4

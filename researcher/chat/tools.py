@@ -28,6 +28,10 @@ _PASSAGES_WITH_INPUTS = 15
 _CONSTANTS = {Decimal(n) for n in (0, 1, 2, 3, 4, 7, 10, 12, 24, 52, 60, 100, 365, 1000, 10**6, 10**9)}
 
 
+class ToolFailed(Exception):
+    """Told to the user and to the model, which may try something else."""
+
+
 @dataclass(frozen=True)
 class Tool:
     label: str  # For the user.
@@ -78,12 +82,12 @@ class Toolbox:
         tools["calculate"] = Tool("calculate", "input is arithmetic in digits, such as (12 - 8) / 8.", self._calculate)
         return tools
 
-    def _find(self, query: str) -> str:
-        ranked = self._ranker.rank(query)
-        if not any_bears_on(ranked):
-            return "nothing relevant"
-        self._keep(ranked)
-        return "see the notes"
+    def _find(self, *wordings: str) -> str:
+        for query in dict.fromkeys(wordings):
+            if any_bears_on(ranked := self._ranker.rank(query)):
+                self._keep(ranked)
+                return "see the notes"
+        return "nothing relevant"
 
     def _keep(self, ranked: list[Ranked]) -> None:
         """Interleaves new evidence with the old, since an answer may need the results of two steps."""
@@ -96,21 +100,20 @@ class Toolbox:
         try:
             hits = self._gatherer.search(searcher, query, None, self._cancel)
         except SearchError as error:
-            return f"failed: {error.message}"
+            raise ToolFailed(f"{error.message}") from None
         self._readable |= {normalise_url(hit.url): hit.url for hit in hits}
         self._fetch(self._gatherer.choose(hits, query, PAGES_A_SEARCH, focus=None, first_rank=0))
-        found = self._find(self._question.topic)
-        found = self._find(query) if found != "see the notes" else found
+        found = self._find(self._question.topic, query)
         unread = [hit.url for hit in hits if self._store.page_at(normalise_url(hit.url)) is None][:2]
         return found + (f"; not read: {' '.join(unread)}" if unread else "")
 
     def _read(self, url: str) -> str:
         key = normalise_url(url)
         if key not in self._readable:
-            return "refused: neither the user nor a search gave this address"
+            raise ToolFailed("neither the user nor a search gave this address")
         self._fetch([Lead(key, self._readable[key], None, 0)])
         if (page := self._store.page_at(key)) is None:
-            return f"failed: {self._gatherer.last_skip}"
+            raise ToolFailed(f"{self._gatherer.last_skip}")
         self._keep(self._ranker.openings([page]))
         self._keep([item for item in self._ranker.rank(self._question.topic) if item.passage.page_id == page])
         return "see the notes"
@@ -123,7 +126,7 @@ class Toolbox:
         try:
             worked = calculate(expression)
         except NotArithmetic as error:
-            return f"refused: {error}"
+            raise ToolFailed(f"{error}") from None
         given = [*tokenise(self._question.text, self._question.language), *tokenise(str(date.today().year), "en")]
         quotes = quotes_in(item.passage for item in self.evidence[:_PASSAGES_WITH_INPUTS])
         cited = []
@@ -134,7 +137,7 @@ class Toolbox:
             elif earlier:
                 cited += earlier[0]
             elif not (_states(given, number) or number in _CONSTANTS):
-                return f"refused: {number} is in neither the notes nor the question"
+                raise ToolFailed(f"{number} is in neither the notes nor the question")
         self.sums.append((worked, cited))
         return str(worked)
 

@@ -1,6 +1,6 @@
 """Find the stored passages that best answer a question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from researcher.evidence.names import names_in
@@ -38,19 +38,26 @@ class Ranker:
         """Best first, each text once however many sites carry it."""
         wanted = key_terms(question)
         ranked = self._by_keywords(wanted)
+        best = ranked[:reranked]
+        relevances = self.relevances(question, [(item.passage, item.passage.text) for item in best])
         best = [
-            replace(item, relevance=self.relevance(question, item.passage, item.passage.text))
-            for item in ranked[:reranked]
+            replace(item, relevance=relevance, score=item.score + RERANKER_WEIGHT * (relevance or 0))
+            for item, relevance in zip(best, relevances, strict=True)
         ]
-        best = [replace(item, score=item.score + RERANKER_WEIGHT * (item.relevance or 0)) for item in best]
         ranked = sorted(best, key=lambda item: -item.score) + ranked[reranked:]
         return self._with_second_hop(ranked, wanted)
 
-    def relevance(self, question: str, passage: Passage, text: str) -> float | None:
-        """The re-ranker's view of some of a passage's text, if it is there and knows the language."""
-        if language_of(question) == language_of(passage.text) == "en" and (reranker := self._small_models.reranker()):
-            return reranker.relevance(question, f"{passage.title[:80]}: {text}")
-        return None
+    def relevances(self, question: str, excerpts: Sequence[tuple[Passage, str]]) -> list[float | None]:
+        """The re-ranker's view of each excerpt of a passage, where it is there and knows the language."""
+        english = {
+            index: f"{passage.title[:80]}: {text}"
+            for index, (passage, text) in enumerate(excerpts)
+            if language_of(passage.text) == "en"
+        }
+        scores = {}
+        if english and language_of(question) == "en" and (reranker := self._small_models.reranker()):
+            scores = dict(zip(english, reranker.relevances(question, list(english.values())), strict=True))
+        return [scores.get(index) for index in range(len(excerpts))]
 
     def openings(self, page_ids: Iterable[int]) -> list[Ranked]:
         """The start of each page, for a question like "summarise this" that names nothing to look for."""

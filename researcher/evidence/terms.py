@@ -19,6 +19,10 @@ _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 STEM_LENGTH = 6
 
 
+def unaccented(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", word) if not unicodedata.combining(letter))
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     if word[0].isdigit():
@@ -27,8 +31,7 @@ def stem(word: str) -> str:
     if "а" <= word[0] <= "я":
         word = snowballstemmer.stemmer("russian").stemWord(word)
     elif word[0] < "\u0400" or "\u1e00" <= word[0] <= "\u1eff":
-        letters = (letter for letter in unicodedata.normalize("NFKD", word) if not unicodedata.combining(letter))
-        word = snowballstemmer.stemmer("english").stemWord("".join(letters))
+        word = snowballstemmer.stemmer("english").stemWord(unaccented(word))
     return word[:STEM_LENGTH]
 
 
@@ -56,6 +59,12 @@ def key_terms(text: str) -> list[str]:
     ignored = function_words(language_of(text))
     kept = (stem(word) for word in words(text) if word.lower() not in ignored or (len(word) > 1 and word.isupper()))
     return [term for term in dict.fromkeys(kept) if term]
+
+
+def keywords(text: str, most: int | None = None) -> str:
+    """The words that carry meaning, as written."""
+    ignored = function_words(language_of(text))
+    return " ".join([word for word in dict.fromkeys(WORD.findall(text)) if word.lower() not in ignored][:most])
 
 
 def likeness(first: frozenset[str], second: frozenset[str]) -> float:

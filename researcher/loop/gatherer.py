@@ -1,6 +1,7 @@
 """Search, choose the hits worth reading, and store their pages as they arrive. Calls no model."""
 
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
@@ -74,12 +75,16 @@ class Gatherer:
                 with suppress(RuntimeError):  # The run is closing, and the lead is saved for the next time.
                     self._reading[lead.key] = self._pool.submit(self._read, lead, round_, self._abandoned)
 
-    def settle(self, cancel: threading.Event, *, leaving: int = 0) -> None:
-        """Waits until at most `leaving` pages are still being read, and raises what went wrong in storing any."""
+    def settle(self, cancel: threading.Event, *, leaving: int = 0, grace: float = 0) -> None:
+        """Waits for the pages being read, and raises what went wrong in storing any.
+
+        The last `leaving` of them are waited for only until `grace` seconds have passed.
+        """
+        until = time.monotonic() + grace
         while True:
             self._collect()
             raise_if_set(cancel)
-            if len(self._reading) <= leaving:
+            if len(self._reading) <= (leaving if time.monotonic() >= until else 0):
                 return
             wait(self._reading.values(), POLL_SECONDS, FIRST_COMPLETED)
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from researcher.evidence.names import names_in
 from researcher.evidence.passages import Passage
-from researcher.evidence.terms import key_terms, stem
+from researcher.evidence.terms import key_terms, keywords, stem
 from researcher.language import language_of
 from researcher.loop.proposals import Proposal
-from researcher.loop.queries import keywords
 from researcher.records import Focus
 
 _TOPIC_WORDS = 4

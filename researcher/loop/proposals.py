@@ -47,7 +47,7 @@ def make_round(
     tried = Novelty(query for focus in earlier for query in focus.queries)
     focuses: list[Focus] = []
     for proposal in proposals:
-        queries = []
+        queries: list[str] = []
         for query in (vetted(query, known) for query in proposal.queries[:_MOST_QUERIES]):
             if tried.is_new(query) and Novelty(queries).is_new(query):
                 queries.append(query)

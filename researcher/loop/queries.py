@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from researcher.evidence.terms import WORD, function_words, key_terms, likeness, terms
-from researcher.language import language_of
+from researcher.evidence.terms import key_terms, keywords, likeness, terms
 from researcher.plain import one_line
 
 MOST_QUERY_CHARACTERS = 280  # Under every engine's limit.
@@ -15,7 +14,12 @@ _PLACEHOLDER = frozenset(
         first second third fourth fifth priority area placeholder insert none null todo n a 1 2 3 4 5"""
     )
 )
-_GUESSABLE = re.compile(r"(?:\b(?:in|by|of|from|since|until|to|and) )?(?<![\w.,-])(\d[\d.,]*\d{2,})s?\b%?")
+# A year that dates a query, or a quantity. "Boeing 737" and "2008 financial crisis" are names.
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_GUESSABLE = re.compile(
+    rf"\b(?:in|by|from|since|until|to|and) (?P<year>{_YEAR})\b|(?<= )(?P<last>{_YEAR})$"
+    r"|\b(?P<amount>\d[\d.,]*) ?(?:%|million|billion)"
+)
 _NOISE = re.compile(
     r"https?://\S+|\b\d{4}-\d\d-\d\d\b|<[^>]*>|[{}\[\]<>*`]|^\W*(?:\d[.)]|(?:focus|query)(?: \d)?:)", re.I
 )
@@ -29,14 +33,11 @@ def as_query(text: str) -> str:
     return text if len(text) <= MOST_QUERY_CHARACTERS else text[:MOST_QUERY_CHARACTERS].rsplit(" ", 1)[0]
 
 
-def keywords(text: str, most: int | None = None) -> str:
-    ignored = function_words(language_of(text))
-    return " ".join([word for word in dict.fromkeys(WORD.findall(text)) if word.lower() not in ignored][:most])
-
-
 def vetted(proposal: str, known: str) -> str:
     """The proposal without figures that the model guessed; empty if it is only a placeholder."""
-    text = _GUESSABLE.sub(lambda match: match[0] if match[1] in known else " ", _NOISE.sub(" ", one_line(proposal)))
+    text = _GUESSABLE.sub(
+        lambda match: match[0] if match[match.lastgroup or 0] in known else " ", _NOISE.sub(" ", one_line(proposal))
+    )
     text = as_query(text.replace("_", " ") if " " not in text else text).strip(" ,;:-–")
     return "" if set(key_terms(text)) <= _PLACEHOLDER else text
 

@@ -20,7 +20,7 @@ from researcher.steering import POLL_SECONDS, Steering, in_background, raise_if_
 from scraper.errors import SearchError
 
 FIRST_REST, LONGEST_REST, LONGEST_REST_WITH_BUDGET = 5.0, 900.0, 20.0
-STRAGGLERS = 2  # Slow pages that the next plan does not wait for.
+STRAGGLERS, GRACE_SECONDS = 2, 4.0  # So many slow pages hold up the next plan for only so long.
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Rounds:
 
     def _slow_down_if_dry(self, budget: Budget, cancel: threading.Event) -> None:
         store = self._folder.store
-        self._gatherer.settle(cancel, leaving=STRAGGLERS)
+        self._gatherer.settle(cancel, leaving=STRAGGLERS, grace=GRACE_SECONDS)
         if store.page_count == self._pages_before:
             self._gatherer.settle(cancel)
         if store.page_count > self._pages_before:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from datetime import date
-from itertools import chain
+from itertools import chain, islice
 
 from researcher.depth import Depth
 from researcher.errors import ModelError
@@ -11,7 +11,7 @@ from researcher.evidence.journal import Journal
 from researcher.evidence.passages import Passage
 from researcher.evidence.ranking import Ranker
 from researcher.loop.gap_analyser import propose_gaps
-from researcher.loop.leads import from_evidence
+from researcher.loop.leads import from_evidence, new_names
 from researcher.loop.planner import propose_plan
 from researcher.loop.proposals import Proposal, asks_for_recent, make_round
 from researcher.models.model import Model
@@ -21,6 +21,7 @@ from researcher.records import Focus
 
 _PASSAGES = 40
 _RERANKED = 12
+_NAMES_EXPECTED, _HOPS_TAKEN = 5, 3
 
 
 class Strategist:
@@ -50,11 +51,15 @@ class Strategist:
         earlier = self._journal.focuses()
         known = " ".join([text, str(date.today().year), *(passage.text for passage in passages)])
         leads = from_evidence(topic, passages or self._best_passages(), earlier)
+        names = new_names(passages, earlier)[:_NAMES_EXPECTED]
+        proposed = " ".join(query for proposal in proposals for query in proposal.queries).lower()
+        if names and not self._question.is_survey and not any(name.lower() in proposed for name in names):
+            # The model has only reworded the question, so code takes the second hop for it.
+            proposals = [*islice(leads, _HOPS_TAKEN), *proposals]
         return make_round(number, chain(proposals, leads), earlier, known=known, recent=asks_for_recent(text))
 
     def _propose(self, number: int, passages: list[Passage], cancel: threading.Event) -> list[Proposal]:
         model, text = self._model(), self._question.text
-        self._journal.record(kind="survey" if self._question.is_survey else "fact")
         if number == 1:
             plan = propose_plan(model, text, cancel)
         else:

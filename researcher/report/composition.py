@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from researcher.events import Event, SectionStarted, SentenceWritten
 from researcher.evidence.check import Quote
+from researcher.evidence.check.tokens import tokenise
 from researcher.evidence.store import Store
-from researcher.evidence.terms import key_terms
+from researcher.language import language_of
 from researcher.records import Citation, Section, SectionKind, Sentence, Source
 from researcher.report.links import quote_link
 
@@ -42,14 +43,14 @@ class Composition:
         sentence = Sentence(text=text, citations=tuple(dict.fromkeys(map(self._cite, quotes))), listed=listed)
         self.sections[-1] = replace(self.sections[-1], sentences=(*self.sections[-1].sentences, sentence))
         self.quotes += quotes
-        self._said.append(frozenset(key_terms(text)))
+        self._said.append(_gist(text)[0])
         self._emit(SentenceWritten(sentence=sentence))
 
     def has_said(self, text: str) -> bool:
-        """Whether the text only repeats an earlier sentence. A new figure is never a repeat."""
-        wanted = frozenset(key_terms(text))
+        """Whether the text only repeats an earlier sentence. A new figure, name or negation is never a repeat."""
+        wanted, details = _gist(text)
         return any(
-            len(wanted & said) >= _REPEATED * len(wanted) and not any(term[0].isdigit() for term in wanted - said)
+            len(wanted & said) >= _REPEATED * len(wanted) and details <= said and ("not" in wanted) == ("not" in said)
             for said in self._said
         )
 
@@ -77,3 +78,9 @@ class Composition:
         return Citation(
             source=source.number, quote=quote.text, link=quote_link(source.url, quote.text, sheet), page=sheet
         )
+
+
+def _gist(text: str) -> tuple[frozenset[str], set[str]]:
+    """The sentence's meaningful terms, and those of them that are figures or names."""
+    tokens = [token for token in tokenise(text, language_of(text)) if token.kind != "function"]
+    return frozenset(token.key for token in tokens), {t.key for t in tokens if t.kind in ("figure", "name")}

@@ -18,10 +18,10 @@ def disagreements(cited: Sequence[Quote], passages: Sequence[Passage]) -> Iterat
     used: set[str] = set()
     for quote in cited:
         for other in others:
-            if other.passage.original_id != quote.passage.original_id and not used & {quote.text, other.text}:
-                if _conflict(quote.tokens, other.tokens):
-                    used |= {quote.text, other.text}
-                    yield quote, other
+            independent = other.passage.original_id != quote.passage.original_id
+            if independent and not used & {quote.text, other.text} and _conflict(quote.tokens, other.tokens):
+                used |= {quote.text, other.text}
+                yield quote, other
 
 
 def _conflict(first: Sequence[Token], second: Sequence[Token]) -> bool:
@@ -30,8 +30,8 @@ def _conflict(first: Sequence[Token], second: Sequence[Token]) -> bool:
     if len(ours & theirs) < _LEAST_SHARED_WORDS or likeness(ours, theirs) < SAME_SUBJECT:
         return False
     only_ours, only_theirs = _unshared(first, second), _unshared(second, first)
-    if any(t.kind == "name" for t in only_ours) and any(t.kind == "name" for t in only_theirs):
-        return False
+    if all(any(t.kind in ("name", "word") for t in side) for side in (only_ours, only_theirs)):
+        return False  # Men and women, or north and south, are different things.
     figures = [[t for t in tokens if t.kind == "figure"] for tokens in (only_ours, only_theirs)]
     # Another amount at another time is a change, not a dispute.
     if all(any(t.is_date for t in side) for side in figures) and any(not t.is_date for t in figures[0]):

@@ -7,20 +7,35 @@ from researcher.evidence.passages import ends_sentence, split_sentences
 from researcher.plain import one_line
 
 _LIST_MARK = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
-_NOT_PROSE = re.compile(r"\s*(#|```|\|?[-:| ]{4,}$|\*\*[^*]+\*\*:?\s*$)")
+_NOT_PROSE = re.compile(r"\s*(#|```|\|?[-:| ]{4,}$|\*\*[^*]*[^*.!。]\*\*:?\s*$)")
 _SOURCES = r"(?:the |these |this )?(?:provided |given |above )?(?:sources?|passages?|texts?|information|documents?)"
 _CLUTTER = (
     (re.compile(r"!?\[([^\]]*)\]\([^)]*\)"), lambda match: "" if match[1].isdigit() else match[1]),
-    (re.compile(r"\s*(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))", re.I), ""),
-    (re.compile(r"\*\*|`|(?<=\w') (?=s\b)"), ""),
-    (re.compile(r"^(?:(?:the )?(?:direct )?answer(?: to (?:the|your|this) question)?(?: is)?|details?):\s*", re.I), ""),
+    (
+        re.compile(
+            r"(?:\s+|(?<=[.,;。]))(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))(?:\[\d+\])*",
+            re.I,
+        ),
+        "",
+    ),
+    (re.compile(r"(?<![\w*])\*{1,2}(?=\w)|(?<=[^\s*])\*{1,2}(?![\w*(])|`|(?<=\w') (?=s\b)"), ""),
+    (
+        re.compile(
+            r"^(?:(?:the )?(?:direct )?answer(?: to (?:the|your|this) question)?(?: is)?"
+            r"|details?|source|(?:corrected )?sentence):\s*",
+            re.I,
+        ),
+        "",
+    ),
     (re.compile(rf"^(?:according to|based on) {_SOURCES}(?: provided| given| above)?,\s*", re.I), ""),
     (re.compile(rf"^{_SOURCES} (?:also )?(?:states?|says?|mentions?|notes?|indicates?) that\s+", re.I), ""),
 )
+_TELLING = r"(?:\w+ly )?(?:mention|provide|say|specif|contain|state|answer|give|include|address|offer|discuss|found)"
 _DECLINES = re.compile(
-    rf"^\W*not found\b|\b{_SOURCES}(?: provided| given)? (?:do|does|did)(?: not|n't) "
-    rf"|\b(?:not (?:\w+ly )?|no (?:\w+ ){{1,3}})(?:mentioned|specified|provided|stated|given|found) in {_SOURCES}"
-    r"|\bthere is no (?:\w+ )?(?:information|mention)\b|^I (?:do not|don't|cannot|can't|could not|couldn't)\b",
+    rf"^\W*not found\b|\bthe (?:provided |given )?(?:sources|passages|text|information)(?: provided| given)? "
+    rf"(?:do|does|did)(?: not|n't) {_TELLING}"
+    rf"|\b(?:not {_TELLING}\w*|no (?:\w+ )?(?:information|mention)\b.*) in {_SOURCES}"
+    r"|^there is no (?:\w+ )?information\b|^I (?:do not|don't|cannot|can't|could not|couldn't)\b",
     re.I,
 )
 

@@ -1,26 +1,50 @@
 """The sources' own sentences that best answer a question, chosen without the main model."""
 
+import math
 from collections.abc import Sequence
+from itertools import islice
 
 from researcher.evidence.check import Quote
 from researcher.evidence.check.quotes import quotes_in
 from researcher.evidence.passages import ends_sentence
 from researcher.evidence.ranking import Ranked, Ranker
+from researcher.evidence.relevance import likely_answers
 from researcher.evidence.terms import key_terms, terms
+from researcher.report.composition import Composition
 
 _PASSAGES = 8
+_QUOTES_AFTER_ANSWER = 4
+_LEAST_RELEVANCE = -4.0
 _LEAST_TERMS = 6
 _SENTENCE_WEIGHT = 0.15
 
 
-def best_quotes(question: str, ranked: Sequence[Ranked], ranker: Ranker) -> list[Quote]:
+def add_quotes(composition: Composition, heading: str, quotes: Sequence[Quote], most: int) -> None:
+    composition.begin(heading, "quotes")
+    for quote in islice((quote for quote in quotes if not composition.has_said(quote.text)), most):
+        composition.add(quote.text, [quote])
+
+
+def back_up_answer(composition: Composition, question: str, ranked: Sequence[Ranked], ranker: Ranker) -> None:
+    """Follows a small model's answer, or its failed try at one, with what the sources themselves say."""
+    if (composition.sections or composition.dropped) and likely_answers(ranked):
+        quotes = best_quotes(question, ranked, ranker, least=_LEAST_RELEVANCE)
+        add_quotes(composition, "What the sources say", quotes, _QUOTES_AFTER_ANSWER)
+
+
+def best_quotes(question: str, ranked: Sequence[Ranked], ranker: Ranker, least: float = -math.inf) -> list[Quote]:
     """Whole sentences, by their passage's rank and their own relevance."""
     wanted = set(key_terms(question))
+    scores = {
+        quote: item.score
+        for item in ranked[:_PASSAGES]
+        for quote in quotes_in([item.passage])
+        if ends_sentence(quote.text) and len(terms(quote.text)) >= _LEAST_TERMS and "?" not in quote.text[-2:]
+    }
+    relevances = ranker.relevances(question, [(quote.passage, quote.text) for quote in scores])
     merits = {}
-    for item in ranked[:_PASSAGES]:
-        for quote in quotes_in([item.passage]):
-            if ends_sentence(quote.text) and len(terms(quote.text)) >= _LEAST_TERMS and "?" not in quote.text[-2:]:
-                relevance = ranker.relevance(question, item.passage, quote.text)
-                held = len(wanted.intersection(terms(quote.text))) / (len(wanted) or 1)
-                merits[quote] = item.score + (held if relevance is None else _SENTENCE_WEIGHT * relevance)
+    for (quote, score), relevance in zip(scores.items(), relevances, strict=True):
+        held = len(wanted.intersection(terms(quote.text))) / (len(wanted) or 1)
+        if relevance is None or relevance >= least:
+            merits[quote] = score + (held if relevance is None else _SENTENCE_WEIGHT * relevance)
     return sorted(merits, key=lambda quote: -merits[quote])

@@ -7,22 +7,24 @@ from itertools import islice
 from researcher.depth import Depth
 from researcher.errors import Interrupted, ModelError
 from researcher.evidence.ranking import Ranked, Ranker
-from researcher.evidence.relevance import any_bears_on, bears_on, likely_answers
-from researcher.evidence.terms import key_terms
+from researcher.evidence.relevance import SURE_RELEVANCE, any_bears_on, bears_on, likely_answers
+from researcher.evidence.terms import key_terms, keywords
 from researcher.question import Question
 from researcher.records import Focus
 from researcher.report.composition import Composition
 from researcher.report.disagreements import disagreements
-from researcher.report.extracts import best_quotes
-from researcher.report.writer import Writer
+from researcher.report.extracts import add_quotes, back_up_answer, best_quotes
+from researcher.report.writer import DIRECT_LENGTH, Writer
 from researcher.steering import raise_if_set
 
 ANSWER_HEADING = "Answer"
-QUOTES_AFTER_ANSWER, QUOTES_WITHOUT_MODEL = 4, 8
+QUOTES_WITHOUT_MODEL = 8
 _MOST_DISAGREEMENTS = 3
 _MOST_GAPS = 8
 _MOST_THEMES_TRIED = 40
-_THEME_RERANKED = 12
+_THEME_RERANKED = 16
+_THEME_QUOTES = 3
+_TOPIC_WORDS = 6
 _THEME_SHARE = 0.5  # Of a theme's own terms, that a passage must hold to be evidence for it.
 _PASSAGES_COMPARED = 60
 
@@ -34,7 +36,7 @@ class Summariser:
         self._question, self._ranker, self._composition, self._cancel = question, ranker, composition, cancel
         self.complete = True
 
-    def answer(self, writer: Callable[[], Writer], ranked: Sequence[Ranked], length: str) -> bool:
+    def answer(self, writer: Callable[[], Writer], ranked: Sequence[Ranked], length: str = DIRECT_LENGTH) -> bool:
         self._composition.begin(ANSWER_HEADING, "answer")
         return bool(ranked) and writer().write(self._question, ranked, length=length)
 
@@ -44,19 +46,18 @@ class Summariser:
         ranked: Sequence[Ranked],
         focuses: Sequence[Focus],
         depth: Depth,
-        survey: bool,
     ) -> None:
-        composition = self._composition
+        composition, survey = self._composition, self._question.is_survey
         most_themes = 0 if self._question.wants_brevity else depth.survey_themes if survey else depth.fact_themes
         try:
-            answered = self.answer(writer, ranked, "one full paragraph" if survey else "one to three sentences")
+            answered = self.answer(writer, ranked, depth.overview if survey else DIRECT_LENGTH)
             if not answered:
                 composition.not_found.append(f"A direct answer to: {self._question.topic or self._question.text}")
-            if answered or (survey and ranked):
+            if answered or (survey and ranked) or (composition.dropped and likely_answers(ranked)):
                 self._themes(writer, focuses, depth, most_themes, list_gaps=survey)
             # A model too slow for more sections is also the likeliest to miss part of the answer.
-            if not (most_themes or self._question.wants_brevity) and (answered or composition.dropped):
-                self._quotes("What the sources say", ranked if likely_answers(ranked) else [], QUOTES_AFTER_ANSWER)
+            if not (most_themes or self._question.wants_brevity):
+                back_up_answer(composition, self._question.topic, ranked, self._ranker)
         except ModelError as error:
             self._fall_back(ranked, f"The model failed, so the report holds the best quotes instead of prose. {error}")
         except Interrupted:
@@ -74,36 +75,50 @@ class Summariser:
             writing = most > 0 or focus.by_user
             if not (writing or list_gaps):
                 continue
-            evidence = self._evidence_for(focus, reranked=_THEME_RERANKED if writing else 0)
+            evidence = self._evidence_for(focus, writing)
             cited = {quote.passage.id for quote in composition.quotes}
             fresh = [item for item in evidence if item.passage.id not in cited]
             if not evidence and focus.state == "done" and (list_gaps or focus.by_user):
                 composition.not_found = [*composition.not_found, focus.text][:_MOST_GAPS]
             elif fresh and writing:
                 most -= not focus.by_user
-                composition.begin(focus.text, "theme")
-                writer().write(self._question, fresh, length=depth.length, theme=focus.text)
+                self._theme(writer(), focus, fresh, depth)
 
-    def _evidence_for(self, focus: Focus, reranked: int) -> list[Ranked]:
-        topic = self._question.topic
-        own = set(key_terms(" ".join([focus.text, *focus.queries]))) - set(key_terms(topic)) or set(
-            key_terms(focus.text)
-        )
-        ranked = self._ranker.rank(f"{focus.text}. {focus.queries[0]}. {topic}", reranked=reranked)
+    def _theme(self, writer: Writer, focus: Focus, evidence: list[Ranked], depth: Depth) -> None:
+        composition, dropped = self._composition, self._composition.dropped
+        composition.begin(focus.text, "theme")
+        wrote = writer.write(self._question, evidence, length=depth.length, theme=focus.text)
+        if not wrote and composition.dropped > dropped:  # The evidence is there, and the model failed it.
+            add_quotes(
+                composition, focus.text, best_quotes(self._wording(focus), evidence, self._ranker), _THEME_QUOTES
+            )
+
+    def _wording(self, focus: Focus) -> str:
+        """What to rank a theme's passages by. "Costs" alone would match the costs of anything."""
+        topic, own = self._question.topic, keywords(f"{focus.queries[0]} {focus.text}")
+        return own if set(key_terms(own)) & set(key_terms(topic)) else f"{own} {keywords(topic, _TOPIC_WORDS)}"
+
+    def _evidence_for(self, focus: Focus, writing: bool) -> list[Ranked]:
+        """Passages that have the theme's own words, or that the re-ranker finds to be about it."""
+        terms = set(key_terms(f"{focus.text} {focus.queries[0]}"))
+        own = terms - set(key_terms(self._question.topic)) or terms
         least = min(_THEME_SHARE * len(own), 2)
-        return [item for item in ranked if len(own & item.passage.terms) >= least and (bears_on(item) or focus.by_user)]
+        for reranked in (_THEME_RERANKED,) if writing else (0, _THEME_RERANKED):
+            ranked = self._ranker.rank(self._wording(focus), reranked=reranked)
+            if evidence := [
+                item
+                for item in ranked
+                if (len(own & item.passage.terms) >= least and (bears_on(item) or focus.by_user))
+                or (item.relevance or 0) >= SURE_RELEVANCE
+            ]:
+                return evidence
+        return []
 
     def _fall_back(self, ranked: Sequence[Ranked], note: str) -> None:
         self.complete = False
         self._composition.note(f"{note} Run --resume --rounds 0 for the full report.")
-        self._quotes("Best quotes", ranked, QUOTES_WITHOUT_MODEL)
-
-    def _quotes(self, heading: str, ranked: Sequence[Ranked], most: int) -> None:
-        composition = self._composition
-        composition.begin(heading, "quotes")
         quotes = best_quotes(self._question.topic, ranked, self._ranker)
-        for quote in islice((quote for quote in quotes if not composition.has_said(quote.text)), most):
-            composition.add(quote.text, [quote])
+        add_quotes(self._composition, "Best quotes", quotes, QUOTES_WITHOUT_MODEL)
 
     def _disagreements(self, ranked: Sequence[Ranked]) -> None:
         composition = self._composition

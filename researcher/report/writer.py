@@ -1,8 +1,7 @@
 """Have the model write one section, and let through only the sentences that stored pages support."""
 
-import re
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
@@ -16,7 +15,6 @@ from researcher.evidence.passages import Passage
 from researcher.evidence.ranking import Ranked
 from researcher.evidence.relevance import likely_answers
 from researcher.evidence.small_models import SmallModels
-from researcher.evidence.terms import key_terms, terms
 from researcher.language import NAMES
 from researcher.models.base import Prompt, PromptTooLong, ReplyBroken, ReplyCut
 from researcher.models.model import Model
@@ -24,11 +22,15 @@ from researcher.progress import Progress
 from researcher.question import Question
 from researcher.report.composition import Composition
 from researcher.report.drafts import Draft, DraftReader
+from researcher.report.repairs import after_a_gap, nearest_quote, trimmed
 
+Mend = Callable[[str, Verdict], str | None]
+
+DIRECT_LENGTH = "one to three sentences"
 REPAIR_TOKENS = 120
 WORTH_REPAIRING = 0.45  # Further from its quotes than this, a sentence is invention and not a slip.
-_OPENING_PHRASE = re.compile(r"(According to|As of|After|At|Before|By|During|For|In|On|Regarding) ")
-_MOST_WASTED = 3  # Sentences in a row that repeat or have no support, before the model is stopped.
+_HEADINGS_SHOWN = 6
+_MOST_WASTED = 3  # Sentences in a row that repeat or are far from any quote, before the model is stopped.
 
 
 def drafts_of(model: Model, prompt: Prompt, max_tokens: int, cancel: threading.Event) -> Generator[Draft, None, None]:
@@ -64,8 +66,10 @@ class Writer:
         """Adds to the composition's current section, and tells whether it had anything to add."""
         language = question.answer_language
         asked = shortened(question.text, self._model.context // 6, self._model.count_tokens)
+        broad = bool(theme) or question.is_survey
         # On doubtful evidence a repair would turn a wrong answer into a true sentence that answers nothing.
-        repairs = self._depth.repairs if theme or question.is_survey or likely_answers(ranked) else 0
+        repairs = self._depth.repairs if broad or likely_answers(ranked) else 0
+        mend: Mend = self._rewritten if self._depth.rewrites else nearest_quote if broad else lambda *failure: None
 
         def build(evidence: str) -> Prompt:
             return prompts.render(
@@ -73,6 +77,8 @@ class Writer:
                 evidence=evidence,
                 question=asked,
                 theme=theme,
+                survey=broad,
+                covered=[s.heading for s in self._composition.sections if s.kind == "theme"][-_HEADINGS_SHOWN:],
                 length=length,
                 language="" if language == "en" else NAMES.get(language, "the language of the question"),
                 today=date.today() if dated else None,
@@ -82,7 +88,7 @@ class Writer:
             if not shown:
                 raise PromptTooLong
             checker = Checker(shown, self._small_models, question.text)
-            self._settle(self._stream(prompt, checker, question), checker, question, repairs)
+            self._settle(self._stream(prompt, checker, question), checker, question, mend, repairs)
 
         before, passages = len(self._composition.quotes), [item.passage for item in ranked]
         budget = self._depth.theme_evidence if theme else self._depth.answer_evidence
@@ -107,7 +113,7 @@ class Writer:
                     begun, wasted = True, wasted + 1
                     if self._is_news(draft, question) and all(draft != earlier for earlier, _ in waiting):
                         verdict = checker.check(draft.text)
-                        wasted = wasted if verdict.fault else 0
+                        wasted = wasted if verdict.closeness < WORTH_REPAIRING and verdict.fault else 0
                         if waiting or verdict.fault:
                             waiting.append((draft, verdict))
                         else:
@@ -122,34 +128,30 @@ class Writer:
     def _is_news(self, draft: Draft, question: Question) -> bool:
         return not (draft.declines or question.is_echoed_by(draft.text) or self._composition.has_said(draft.text))
 
-    def _settle(self, waiting: list[tuple[Draft, Verdict]], checker: Checker, question: Question, repairs: int) -> None:
+    def _settle(
+        self, waiting: list[tuple[Draft, Verdict]], checker: Checker, question: Question, mend: Mend, repairs: int
+    ) -> None:
+        gap = False
         for draft, verdict in waiting:
+            text: str | None = draft.text
             if verdict.fault and repairs and verdict.closeness >= WORTH_REPAIRING:
-                repaired = _without_premise(draft.text, question)
-                if not repaired or checker.check(repaired).fault:
+                shorter = trimmed(draft.text, question.text, verdict)
+                if not (text := next((text for text in shorter if not checker.check(text).fault), None)):
                     repairs -= 1
-                    repaired = self._rewritten(draft, verdict)
-                if repaired:
-                    draft, verdict = replace(draft, text=repaired), checker.check(repaired)
-            if verdict.fault:
-                self._composition.dropped += 1
-            elif self._is_news(draft, question):
-                self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
+                    text = mend(draft.text, verdict)
+                verdict = checker.check(text) if text else verdict
+            text = after_a_gap(text) if gap and text else text
+            gap = bool(verdict.fault) or not text
+            self._composition.dropped += gap
+            if text and not gap and self._is_news(replace(draft, text=text), question):
+                self._composition.add(text, verdict.quotes, listed=draft.listed)
 
-    def _rewritten(self, draft: Draft, verdict: Verdict) -> str | None:
+    def _rewritten(self, sentence: str, verdict: Verdict) -> str | None:
         evidence = " ".join(quote.text for quote in verdict.quotes[:2])
-        prompt = prompts.render("repair", evidence=evidence, sentence=draft.text, fault=verdict.fault)
+        prompt = prompts.render("repair", evidence=evidence, sentence=sentence, fault=verdict.fault)
         with (
             suppress(ReplyCut, ReplyBroken, PromptTooLong),
             closing(drafts_of(self._model, prompt, REPAIR_TOKENS, self._cancel)) as drafts,
         ):
             return next((draft.text for draft in drafts if not draft.declines), None)
         return None
-
-
-def _without_premise(sentence: str, question: Question) -> str | None:
-    """Cuts an opening phrase taken from the question, which the sources may not confirm. It costs no tokens."""
-    opening, _, rest = sentence.partition(", ")
-    if rest and _OPENING_PHRASE.match(opening) and set(key_terms(opening)) <= set(terms(question.text)):
-        return rest[0].upper() + rest[1:]
-    return None

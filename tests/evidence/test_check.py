@@ -63,6 +63,30 @@ def test_a_changed_or_added_detail_is_refused_and_named(sentence, named):
     assert named in check(sentence).fault
 
 
+@pytest.mark.parametrize(
+    ("page", "sentence", "kept"),
+    [
+        ("The storm killed 12 and injured 30 in Manila.", "The storm killed 42 in Manila after landfall.", False),
+        ("There is no evidence that the dye harms bees.", "The dye harms bees.", False),
+        ("It is a myth that the dye harms bees.", "The dye harms bees.", False),
+        ("Does the dye harm bees? No.", "The dye harms bees.", False),
+        ("Less than 5% of the hives died.", "More than 5% of the hives died.", False),
+        ("The bridge opened to traffic in 1932.", "In 2023, the bridge opened to traffic.", False),
+        ("The safe dose is 2.125 mg a day.", "The safe dose is 2,125 mg a day.", False),
+        ("Rain fell across Niger all week.", "Rain fell across Nigeria all week.", False),
+        ("Orvik won the final.\n8 Dana Roth\n9 Ida Lund", "Dana Roth won the final.", False),
+        ("The bridge opened to traffic in 1932.", "No, the bridge opened in 1932.", True),
+        ("The world has 8,045,311,447 people.", "The world has about 8 billion people.", True),
+        ("The world has 8,045,311,447 people.", "The world has about 9 billion people.", False),
+        ("The dam will cost 10 to 20 million.", "The dam will cost 10 million to 20 million.", True),
+        ("Half of the pupils cycle to school.", "50% of the pupils cycle to school.", True),
+        ("Wine exports from France rose sharply.", "Sharply, French wine exports rose.", True),
+    ],
+)
+def test_subtler_changes_of_meaning_are_told_from_changes_of_wording(page, sentence, kept):
+    assert (check(sentence, page, published="2023-05-01").fault is None) == kept
+
+
 def test_a_conclusion_from_two_pages_cites_both():
     first, second = "The Kestrel mapped Lake Orvane.", "The Kestrel was built in Tarnholm."
     verdict = check("Lake Orvane was mapped by the Kestrel, built in Tarnholm.", first, second)

@@ -87,6 +87,18 @@ def test_any_proposal_becomes_one_short_clean_line(proposal):
     assert not set(query) & set("\n\r\t\x1b\x00<>")
 
 
+@pytest.mark.parametrize("query", ["Boeing 737 MAX crashes", "2008 financial crisis", "ISO 27001 controls"])
+def test_a_number_that_is_part_of_a_name_is_no_guess(query):
+    assert vetted(query, "") == query
+
+
+def test_a_request_keeps_its_topic_and_a_language_named_in_passing_is_no_instruction():
+    assert (
+        Question("Write a detailed report on lithium mining. Include costs.").topic == "lithium mining. Include costs."
+    )
+    assert Question("What does the report say about bilingualism in French schools?").answer_language == "en"
+
+
 def test_instructions_and_links_are_not_part_of_the_search():
     question = Question.typed("@How deep is Orvane? https://a.example/x\nAnswer in French, briefly.")
     assert (question.topic, question.urls) == ("How deep is Orvane?", ["https://a.example/x"])

@@ -3,7 +3,7 @@ import pytest
 from researcher import SentenceWritten
 from researcher.report.drafts import DraftReader
 from tests.support.model_server import Endless, count_tokens
-from tests.support.world import ANSWER, PAGES, THEMES, World, prose
+from tests.support.world import ANSWER, PAGES, QUESTION, THEMES, World, prose
 
 SURVEY = "Describe Lake Orvane."
 
@@ -30,7 +30,7 @@ def test_a_slip_is_repaired_in_its_place_and_an_invention_is_dropped_and_counted
     measured = "The Kestrel measured it in 1987."
     world.replies["write"] = f"Lake Orvane is 512 metres deep. {measured} Dragons guard sunken Viking gold."
     world.replies["repair"] = "Lake Orvane is 412 metres deep."
-    report = world.report()
+    report = world.report(f"{QUESTION} Be brief.", depth="standard")
     assert answer_of(report) == ["Lake Orvane is 412 metres deep.", measured]
     assert (report.dropped, len(world.prompts("repair"))) == (1, 1)
     assert "1 sentence failed" in (report.folder / "report.md").read_text(encoding="utf-8")
@@ -38,9 +38,29 @@ def test_a_slip_is_repaired_in_its_place_and_an_invention_is_dropped_and_counted
 
 def test_a_repair_that_fails_again_is_dropped(world):
     world.replies["write"] = world.replies["repair"] = "Lake Orvane is 512 metres deep."
-    report = world.report()
+    report = world.report(f"{QUESTION} Be brief.", depth="standard")
     assert "512" not in prose(report)
     assert (report.dropped, len(world.prompts("repair"))) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("written", "repaired"),
+    [
+        ("Lake Orvane is 412 metres deep, making it Norway's third deepest.", "Lake Orvane is 412 metres deep."),
+        ("In winter months, Lake Orvane is 412 metres deep.", "Lake Orvane is 412 metres deep."),
+    ],
+)
+def test_a_slow_models_slips_are_repaired_without_tokens(world, written, repaired):
+    world.replies["write"] = written
+    assert answer_of(world.report("How deep is Lake Orvane in the winter months?")) == [repaired]
+    assert world.prompts("repair") == []
+
+
+def test_a_slow_models_wrong_figure_gives_way_to_the_sources_own_sentence(world):
+    world.replies["write"] = "Lake Orvane is 512 metres deep."
+    fact, survey = world.report(), world.report(SURVEY)
+    assert (fact.sections[0].kind, fact.sections[0].sentences[0].text, fact.dropped) == ("quotes", ANSWER, 1)
+    assert (answer_of(survey), world.prompts("repair")) == ([ANSWER], [])
 
 
 def test_the_models_own_marks_links_and_thoughts_are_removed(world):
@@ -107,6 +127,48 @@ def test_another_figure_for_another_year_is_no_disagreement(world):
     assert "disagreement" not in [section.kind for section in world.report("How many char did anglers catch?").sections]
 
 
+def test_figures_for_different_things_are_no_disagreement(world):
+    men, women = "Life expectancy for men in Orvane is 81 years.", "Life expectancy for women in Orvane is 87 years."
+    world.web.add("/men", "Men", men), world.web.add("/women", "Women", women)
+    world.replies["write"] = men
+    assert "disagreement" not in [
+        section.kind for section in world.report("What is life expectancy in Orvane?").sections
+    ]
+
+
+def test_a_pages_own_reference_marks_and_bibliography_never_become_citations(world):
+    world.web.add("/paper", "Soundings", "Divers found Lake Orvane deep and cold [2].\n[2] Hale, Lakes, 1990.")
+    world.replies["write"] = "Divers found Lake Orvane deep and cold [2]."
+    report = world.report(f"{QUESTION} Be brief.")
+    assert (answer_of(report), len(report.sources)) == (["Divers found Lake Orvane deep and cold."], 1)
+    assert report.sources[0].url.endswith("/paper")
+
+
+def test_cutting_the_questions_place_from_a_sentence_is_no_repair(world):
+    world.replies["write"] = "In Brenna, the ice season has shortened by 18 days."
+    report = world.report("How many days has the ice season shortened in Brenna? Be brief.", depth="standard")
+    assert (report.sections, report.dropped) == ((), 1)
+
+
+def test_a_sentence_that_points_back_at_a_dropped_one_goes_with_it(world):
+    world.replies["write"] = f"{ANSWER} Loch Brenna lies nearby. Its water is unusually clear."
+    assert answer_of(world.report()) == [ANSWER]
+
+
+@pytest.mark.parametrize(
+    ("written", "read", "declines"),
+    [
+        ("**Paris is the capital.**", "Paris is the capital.", False),
+        ("Use `a[0]` or 2**10 *now* [1][2].", "Use a[0] or 2**10 now.", False),
+        ("Renewable energy sources do not emit carbon.", "Renewable energy sources do not emit carbon.", False),
+        ("The sources do not mention its depth.", "The sources do not mention its depth.", True),
+    ],
+)
+def test_tidying_keeps_the_words_and_tells_a_fact_from_a_refusal(written, read, declines):
+    reader = DraftReader()
+    assert [(d.text, d.declines) for d in reader.feed(written) + reader.finish()] == [(read, declines)]
+
+
 def test_a_copied_page_counts_as_one_source(world):
     mirror = world.web.add("/mirror", *PAGES["/depth"])
     source = world.report().sources[0]
@@ -137,7 +199,7 @@ def long_pages(world):
     for index, theme in enumerate(["Lake Orvane", *THEMES]):
         for page in range(4):
             lines = [
-                f"Orvane record {theme} number {index}{page}{n:03} lists station {n * 7 + page} with reading {n * 13} this season."
+                f"Orvane record {theme} number {index}{page}{n:03} lists {n * 7 + page} and {n * 13} this season."
                 for n in range(150)
             ]
             world.web.add(f"/{theme.replace(' ', '-')}-{page}", f"Lake Orvane {theme}", "\n".join(lines))

@@ -175,7 +175,8 @@ def test_a_blank_value_is_unset(config):
 def test_documents_alone_use_no_search_engine(config, monkeypatch):
     assert (Settings().search, Settings(docs="notes").search) == (("duckduckgo",), ())
     monkeypatch.setenv("RESEARCH_SEARCH", "Wikipedia, searxng")
-    assert Settings(docs="notes").search == ("wikipedia", "searxng")
+    assert (Settings().search, Settings(docs="notes").search) == (("wikipedia", "searxng"), ())
+    assert Settings(docs="notes", search="tavily").search == ("tavily",)
 
 
 def test_the_manual_lists_every_setting():

@@ -51,7 +51,9 @@ def plan_of(queries, **fields):
 def sensible_prose(request):
     """The source sentence that shares most words with what is asked, and the one after it."""
     sources, _, asked = request.user.rpartition("Question:")
-    wanted = set(re.findall(r"\w{4,}", asked.partition("only:")[2].lower() or asked.splitlines()[0].lower()))
+    wanted = set(
+        re.findall(r"\w{4,}", asked.partition("only:")[2].partition("\n")[0].lower() or asked.splitlines()[0].lower())
+    )
     lines = [line for line in sources.splitlines() if not line.startswith(("#", "Sources:", "Today is"))]
     sentences = [sentence for line in lines for sentence in re.split(r"(?<=\.) ", line) if sentence]
     shared = [len(wanted & set(re.findall(r"\w{4,}", sentence.lower()))) for sentence in sentences]

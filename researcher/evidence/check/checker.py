@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from researcher.evidence.check.conflicts import departure, is_hedged, negation_fault, translated_negation_fault
-from researcher.evidence.check.details import is_worked_out, missing_figures, missing_name, missing_translated_name
+from researcher.evidence.check.details import (
+    is_rounded,
+    is_worked_out,
+    missing_figures,
+    missing_name,
+    missing_translated_name,
+)
 from researcher.evidence.check.quotes import Quote, QuoteFinder
 from researcher.evidence.check.tokens import Token, tokenise
 from researcher.evidence.check.vocabulary import CERTAINTIES, CONJUNCTIONS
@@ -20,7 +26,7 @@ from scraper.urls import urls_in
 WORDS_ALONE = 0.75  # ...when no model can judge its meaning,
 WORDS_UNCONTRADICTED = 0.8  # ...when the entailment model merely finds no contradiction,
 WORDS_SCATTERED = 0.65  # ...the same, in a long sentence whose own words never run to a clause,
-WORDS_WORKED_OUT = 0.5  # ...when its one new figure is a sum or difference of theirs,
+WORDS_WORKED_OUT = 0.5  # ...when it rounds, adds or subtracts their figures,
 WORDS_ENTAILED = 0.2  # ...and when the model finds that the sentence follows.
 ENTAILED, CONTRADICTED = 0.5, 0.5
 SAME_MEANING = 0.63  # The cosine between a translation and its quotes.
@@ -65,16 +71,20 @@ class Checker:
     def _by_words(self, sentence: str, language: str, claim: list[Token], quotes: list[Quote], share: float) -> Verdict:
         if not quotes:
             return Verdict((), _UNSUPPORTED)
-        figures, worded = missing_figures(claim, quotes), [quote.tokens for quote in quotes]
-        worked_out = len(figures) == 1 and share >= WORDS_WORKED_OUT and is_worked_out(figures[0], claim, quotes)
-        absent = figures[0] if figures and not worked_out else missing_name(claim, quotes)
-        stated = [token for token in claim if token not in figures]
-        fault = _absence(absent) or departure(stated, worded) or negation_fault(stated, worded)
-        if fault or worked_out:
+        worded = [quote.tokens for quote in quotes]
+        unquoted = missing_figures(claim, quotes)
+        rounded = [figure for figure in unquoted if is_rounded(figure, claim, quotes)]
+        worked_out = [figure for figure in unquoted if figure not in rounded and is_worked_out(figure, claim, quotes)]
+        absent = next((f for f in unquoted if f not in rounded + worked_out), None) or missing_name(claim, quotes)
+        claim = [token for token in claim if token not in unquoted]
+        if fault := _absence(absent) or departure(claim, worded) or negation_fault(claim, worded):
             return Verdict(tuple(quotes), fault, share)
+        if worked_out:  # The entailment model can't add up.
+            close = share >= WORDS_WORKED_OUT and self._follows_wording(claim, quotes)
+            return Verdict(tuple(quotes), None if close else _UNSUPPORTED, share)
         english = language == "en" and all(quote.language == "en" for quote in quotes)
         if not (english and share >= WORDS_ENTAILED and (entailment := self._small_models.entailment())):
-            close = share >= WORDS_ALONE and self._follows_wording(claim, quotes)
+            close = share >= (WORDS_WORKED_OUT if rounded else WORDS_ALONE) and self._follows_wording(claim, quotes)
             return Verdict(tuple(quotes), None if close else _UNSUPPORTED, share)
         quotes, judgement = _judged(sentence, quotes, entailment)
         if judgement.contradicts >= CONTRADICTED:

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from researcher.evidence.check import vocabulary
-from researcher.evidence.check.tokens import Token
+from researcher.evidence.check.tokens import Token, qualifier
 
 Tokens = Sequence[Token]
 _SEPARATORS = {",", ";", *vocabulary.LIST_WORDS}
@@ -19,7 +19,7 @@ def departure(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
     """What the sentence changes in the quotes, if it changes a figure, a name, a negation or a hedge."""
     if quotes and _swaps_roles(claim, quotes[0]):
         return "it swaps who did what to whom"
-    if fault := _borrowed_figure(claim, quotes):
+    if fault := _borrowed_figure(claim, quotes) or _reversed_bound(claim, quotes):
         return fault
     for quote in quotes:
         for start, end, theirs, anchors in _edits(claim, quote):
@@ -36,6 +36,8 @@ def negation_fault(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
     if any(token.kind == "negation" for token in claim):
         return None if _is_negative(said) else "it has a negation that the quotes lack"
     keys = {token.key for token in claim}
+    if quotes and _debunks(quotes[0]) and not (_debunks(claim) or _is_negative(claim)):
+        return "the quote denies it"
     denied = {key for quote in quotes for key in _negated(quote)}
     affirmed = [token.key for token in said]
     if not _is_negative(claim) and any(key in keys and affirmed.count(key) == 1 for key in denied):
@@ -59,6 +61,14 @@ def _borrowed_figure(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
         elsewhere = any(words[0] != lead_in[0] and figure.agrees(other) for words, other in theirs)
         if rivals and elsewhere and not any(figure.agrees(other) for other in rivals):
             return f"it says {figure.text} where the quote says {rivals[0].text}"
+    return None
+
+
+def _reversed_bound(claim: Tokens, quotes: Sequence[Tokens]) -> str | None:
+    for figure in (token for token in claim if token.kind == "figure"):
+        bounds = {qualifier(quote, token) for quote in quotes for token in quote if figure.agrees(token)}
+        if len(bounds) == 1 and {qualifier(claim, figure), *bounds} == {"above", "below"}:
+            return f"it is on the wrong side of {figure.text}"
     return None
 
 
@@ -88,6 +98,14 @@ def _links(tokens: Tokens) -> Iterator[tuple[set[str], list[str], set[str]]]:
 
 def _is_negative(tokens: Tokens) -> bool:
     return any(t.kind == "negation" or t.text.lower().startswith(vocabulary.NEGATIVE_OPENINGS) for t in tokens)
+
+
+def _debunks(tokens: Tokens) -> bool:
+    said = [token.text.lower() for token in tokens]
+    return bool(vocabulary.DENIALS.intersection(said)) or any(
+        token.kind == "negation" and vocabulary.EVIDENCE_WORDS.intersection(said[index + 1 : index + 3])
+        for index, token in enumerate(tokens)
+    )
 
 
 def _negated(tokens: Tokens) -> Iterator[str]:

@@ -8,11 +8,12 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from researcher.evidence.check.quotes import Quote
-from researcher.evidence.check.tokens import Token
-from researcher.evidence.check.vocabulary import ARITHMETIC_WORDS
+from researcher.evidence.check.tokens import Token, qualifier
+from researcher.evidence.check.vocabulary import DIFFERENCE_WORDS, TOTAL_WORDS
 from researcher.evidence.small_models.readers import Embedder
 
 _SAME_SPELLING, _SAME_THING = 0.55, 0.7
+_ROUNDING = {"about": (0.95, 1.05), "above": (1, 1.2), "below": (0.85, 1)}  # The quoted figure over the stated one.
 _CYRILLIC = dict(zip("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssieua", strict=True))
 
 
@@ -27,13 +28,27 @@ def missing_figures(claim: Sequence[Token], quotes: Sequence[Quote]) -> list[Tok
     ]
 
 
+def is_rounded(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    """Whether the sentence says "about", "over" or "under", and a quoted figure is that close on that side."""
+    low, high = _ROUNDING.get(qualifier(claim, figure) or "", (1, 0))
+    return not figure.is_date and any(
+        figure.unit == token.unit and said and low <= quoted / said <= high
+        for quote in quotes
+        for token in quote.tokens
+        for quoted in _amounts(token)
+        for said in _amounts(figure)
+    )
+
+
 def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
-    """Whether the sentence presents the figure as a sum or difference, and two quoted figures give it."""
-    if not any(token.text.lower() in ARITHMETIC_WORDS for token in claim) or figure.is_date:
+    """Whether the sentence presents the figure as a total or a difference, and two quoted figures give it."""
+    total = any(token.text.lower() in TOTAL_WORDS for token in claim)
+    difference = any(token.text.lower() in DIFFERENCE_WORDS for token in claim[claim.index(figure) + 1 :][:2])
+    if figure.is_date or not (total or difference):
         return False
     quoted = [token for quote in quotes for token in quote.tokens if token.kind == "figure"]
     return any(
-        first.unit == second.unit and _amounts(figure) & {a + b, abs(a - b)}
+        first.unit == second.unit and (a + b if total else abs(a - b)) in _amounts(figure)
         for first, second in combinations(quoted, 2)
         for a in _amounts(first)
         for b in _amounts(second)
@@ -67,7 +82,11 @@ def missing_translated_name(claim: Sequence[Token], quotes: Sequence[Quote], emb
 
 
 def _context(quotes: Sequence[Quote]) -> list[Token]:
-    return [token for quote in quotes for token in (*quote.tokens, *quote.page_tokens)]
+    quoted = [token for quote in quotes for token in quote.tokens]
+    titles = [token for quote in quotes for token in quote.title_tokens]
+    # The year of publication dates only an event that has no year of its own.
+    dated = any(token.is_year for token in quoted)
+    return quoted + titles + ([] if dated else [token for quote in quotes for token in quote.year_tokens])
 
 
 def _amounts(figure: Token) -> set[Decimal]:

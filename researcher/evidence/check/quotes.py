@@ -11,8 +11,10 @@ from researcher.evidence.check.tokens import Token, tokenise
 from researcher.evidence.passages import Passage
 from researcher.evidence.small_models.readers import Embedder
 from researcher.language import language_of
+from scraper.urls import host_of
 
 MOST_QUOTES = 4
+_DATELINE_WORDS = 12
 _LEAST_GAIN = 0.08  # Of a sentence's weight, for one more quote to be worth the reader's time.
 
 
@@ -31,9 +33,14 @@ class Quote:
         return tokenise(self.text, self.language)
 
     @cached_property
-    def page_tokens(self) -> list[Token]:
-        """The page's title and year, which say what its "it" and its "this year" are."""
-        return tokenise(f"{self.passage.title}, {(self.passage.published or '')[:4]}", self.language)
+    def title_tokens(self) -> list[Token]:
+        """The page's title and site, which say what its "it" and its "we" are."""
+        site = [word for word in host_of(self.passage.url).split(".")[:-1] if word.isalpha()]
+        return tokenise(", ".join([self.passage.title, *site]), self.language)
+
+    @cached_property
+    def year_tokens(self) -> list[Token]:
+        return tokenise((self.passage.published or "")[:4], self.language)
 
     def neighbours(self) -> list["Quote"]:
         places = (index for index in (self.index - 1, self.index + 1) if 0 <= index < len(self.passage.sentences))
@@ -44,7 +51,7 @@ class Quote:
 
     def knows(self, token: Token) -> bool:
         """Whether the token is in the quote or in what its page says about itself."""
-        return self.has(token) or any(token.agrees(other) for other in self.page_tokens)
+        return self.has(token) or any(token.agrees(other) for other in (*self.title_tokens, *self.year_tokens))
 
 
 def quotes_in(passages: Iterable[Passage]) -> list[Quote]:
@@ -57,7 +64,7 @@ def quotes_in(passages: Iterable[Passage]) -> list[Quote]:
 
 class QuoteFinder:
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self.quotes = quotes_in(passages)
+        self.quotes = [quote for quote in quotes_in(passages) if not quote.text.endswith(("?", "？"))]
         self._counts = Counter(key for quote in self.quotes for key in {token.key for token in quote.tokens})
 
     def by_words(self, claim: Sequence[Token]) -> tuple[list[Quote], float]:
@@ -71,13 +78,10 @@ class QuoteFinder:
 
         def gain(quote: Quote) -> float:
             new = held[quote] & missing
-            # A stray word that an unrelated sentence happens to have is no support.
             near = any(quote.passage.id == other.passage.id for other in chosen)
-            same_page = any(quote.passage.page_id == other.passage.page_id for other in chosen)
-            names_the_subject = same_page and any(token.kind == "name" for token in new)
-            if chosen and len(held[quote]) < 2 and not (near or names_the_subject):
-                return 0
             in_order = len(pairs & _pairs(quote.tokens)) / (len(pairs) or 1)
+            if chosen and not (near or _is_related(quote, held[quote], new, chosen, bool(in_order))):
+                return 0
             return sum(weights[token] for token in new) / total * (1 + in_order) * (1.3 if near else 1)
 
         def in_context(token: Token) -> bool:
@@ -118,6 +122,15 @@ class QuoteFinder:
 
     def _weight(self, token: Token) -> float:
         return 1 + 1 / math.sqrt(self._counts[token.key] or 1)
+
+
+def _is_related(quote: Quote, held: set[Token], new: set[Token], chosen: list[Quote], shares_a_phrase: bool) -> bool:
+    """A stray word or date that an unrelated sentence happens to have is no support."""
+    same_page = any(quote.passage.page_id == other.passage.page_id for other in chosen)
+    if all(token.kind == "figure" for token in held):
+        return same_page and len(quote.tokens) <= _DATELINE_WORDS
+    names_the_subject = same_page and any(token.kind == "name" for token in new)
+    return names_the_subject or len(held) >= (2 if shares_a_phrase or same_page else 3)
 
 
 def _pairs(tokens: Sequence[Token]) -> set[tuple[str, str]]:

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from researcher.evidence.check import vocabulary
-from researcher.evidence.terms import UNSPACED, function_words, stem
+from researcher.evidence.terms import UNSPACED, function_words, stem, unaccented
 from researcher.evidence.terms import words as split_words
 
 Kind = Literal["word", "function", "name", "figure", "negation"]
@@ -24,11 +27,15 @@ _PIECE = re.compile(
 )
 _REWRITES = (
     (re.compile(r"\[\s*(?:\d{1,3}|[a-z]|note \d+)(?:\s*[,–-]\s*\d{1,3})*\s*\]"), " "),  # Footnote marks.
+    (re.compile(r"^(?:Yes|No),|\b(?:two|three|four|five)(?= [\w ]{1,30}:)"), ""),  # Neither is a claim of its own.
+    (re.compile(r"\bUnited (?:States|Kingdom)\b"), lambda match: f"U{match[0][7]}"),
+    (re.compile(r"\b(\d[\d.]*)( to | and |[–-])(\d[\d.]* )(million|billion|trillion)"), r"\1 \4 \2\3\4"),
     (re.compile(r"\bcan['’]t\b", re.I), "cannot"),
     (re.compile(r"\bwon['’]t\b", re.I), "will not"),
     (re.compile(r"n['’]t\b"), " not"),
     (re.compile(r"\bnot (?:only|just)\b|\bno (?=(?:more|less|fewer) than)|\bno\.(?= ?\d)|\bor not\b", re.I), ""),
     (re.compile(r"\b(?:per cent|pour cent|por ciento|phần trăm)\b"), "%"),
+    (re.compile(r"\bbetween them\b"), "together"),
     (re.compile(r"\bmil millones\b"), "billion"),
     (re.compile(r"(?<=\d)(?:st|nd|rd|th)\b"), ""),
     (re.compile(r"\b((?:[A-Z]\.){2,})"), lambda match: match[1].replace(".", "")),
@@ -36,6 +43,7 @@ _REWRITES = (
     (re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b"), r"\1 \2月 \3"),
     (re.compile(r"\b((?:19|20))(\d\d)[–-](\d\d)\b"), r"\1\2 - \1\3"),
 )
+_NAME_ENDINGS = frozenset("s es n ns an ans ian ians ese ish i is ic y en er ern".split())
 _SHORT_SCALES = {"k": 3, "m": 6, "b": 9}
 CALENDAR_MONTH = "calendar month"
 
@@ -45,7 +53,7 @@ class Token:
     text: str
     key: str
     kind: Kind
-    values: frozenset[str] = frozenset()  # A figure's readings: "1,200" is 1200 in English and 1.2 in French.
+    values: frozenset[str] = frozenset()  # A figure's readings: in French, "1,200" may be 1.2 or 1200.
     unit: str | None = None
 
     @property
@@ -66,20 +74,21 @@ class Token:
             if CALENDAR_MONTH in (self.unit, other.unit) and self.unit != other.unit:
                 return False
             return bool(self.values & other.values) and (self.unit == other.unit or None in (self.unit, other.unit))
-        if self.kind == other.kind == "negation" or self.key == other.key:
-            return self.kind != "name" or _same_name(self.text.lower(), other.text.lower())
-        return "name" in (self.kind, other.kind) and _same_name(self.text.lower(), other.text.lower(), least=4)
+        if self.kind == other.kind == "negation":
+            return True
+        if self.kind == "name" or (other.kind == "name" and self.key != other.key):
+            return other.is_content and _same_name(self.text.lower(), other.text.lower())
+        return self.key == other.key
 
 
-def _same_name(first: str, second: str, least: int = 0) -> bool:
-    """Canada and Canadian, but not Austria and Australia."""
-    first, second = (
-        unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode() or name for name in (first, second)
-    )
-    shared = next(
-        (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
-    )
-    return shared >= max(least, min(len(first), len(second)) - 1) and max(len(first), len(second)) - shared <= 4
+@lru_cache(maxsize=20_000)
+def _same_name(first: str, second: str) -> bool:
+    """Canada and Canadian, but neither Austria and Australia nor Niger and Nigeria."""
+    first, second = (unaccented(vocabulary.COUNTRIES.get(name, name)) for name in (first, second))
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+    shorter, longer = sorted((first[shared:], second[shared:]), key=len)
+    inflected = longer in _NAME_ENDINGS or (not longer.isascii() and len(longer) <= 3)
+    return first == second or (shared >= (3 if longer == "s" else 4) and len(shorter) <= 1 and inflected)
 
 
 def tokenise(sentence: str, language: str) -> list[Token]:
@@ -112,12 +121,14 @@ def _unspaced(run: str) -> list[Token]:
 def _token(piece: str, language: str, *, opens: bool) -> Token:
     lower = piece.lower()
     if piece.lstrip("-−")[:1].isdecimal():
-        return _figure(piece, _readings(piece))
+        return _figure(piece, _readings(piece, language))
     if (month := vocabulary.MONTHS.get(language, {}).get(lower)) and (language != "en" or piece[0].isupper()):
         return _figure(piece, {str(month)}, CALENDAR_MONTH)
     if (number := vocabulary.NUMBERS.get(language, {}).get(lower)) is not None:
         figure = _figure(piece, {str(number)})
         return replace(figure, kind="function") if lower in vocabulary.LOOSE_NUMBERS else figure
+    if lower == "half":
+        return Token(piece, lower, "word", frozenset({"50"}), "percent")
     if lower in vocabulary.NEGATIONS.get(language, ()):
         return Token(piece, "not", "negation")
     acronym = len(piece) > 1 and piece.isupper()
@@ -132,7 +143,7 @@ def _figure(text: str, values: set[str], unit: str | None = None) -> Token:
     return Token(text, min(values) + ("月" if unit == CALENDAR_MONTH else ""), "figure", frozenset(values), unit)
 
 
-def _readings(numeral: str) -> set[str]:
+def _readings(numeral: str, language: str) -> set[str]:
     digits = re.sub(r"\s", "", numeral).replace("−", "-")
     if not re.fullmatch(r"-?[\d.,]+", digits):
         base, power = re.split(r"\^|(?=[⁻⁺⁰¹²³⁴-⁹])", digits, maxsplit=1)
@@ -141,6 +152,8 @@ def _readings(numeral: str) -> set[str]:
     for group, point in (",.", ".,"):
         if re.fullmatch(rf"-?(?:\d+|[1-9]\d{{0,2}}(?:\{group}\d{{3}})+)(?:\{point}\d+)?", digits):
             values.add(_canonical(Decimal(digits.replace(group, "").replace(point, "."))))
+            if language == "en":  # Other languages' pages use either format.
+                break
     return values or {digits}  # A version or a dotted date stands for itself.
 
 
@@ -174,3 +187,9 @@ def _with_currencies(tokens: list[Token]) -> list[Token]:
             token = replace(token, text=sign + token.text, unit=vocabulary.UNITS[sign])
         result.append(token)
     return result
+
+
+def qualifier(tokens: Sequence[Token], figure: Token) -> str | None:
+    """Whether the words before a figure say "about", "above" or "below"."""
+    before = [token.text.lower() for token in tokens[: tokens.index(figure)][-2:] if token.key != "than"]
+    return vocabulary.QUALIFIERS.get(before[-1]) if before else None

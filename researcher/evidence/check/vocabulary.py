@@ -127,9 +127,37 @@ NEGATIVE_OPENINGS = tuple(
 )
 HEDGES = frozenset("may might could possibly perhaps probably allegedly reportedly considering".split())
 CERTAINTIES = frozenset("will proven proved proves confirmed certainly definitely".split())
-ARITHMETIC_WORDS = frozenset(
-    """total combined together altogether between more fewer less longer shorter earlier later after before apart
-    took lasted by""".split()
+DENIALS = frozenset("myth myths false falsely hoax debunked untrue misconception baseless unfounded".split())
+EVIDENCE_WORDS = frozenset("evidence proof sign signs indication true".split())  # After a negation.
+TOTAL_WORDS = frozenset("total combined together altogether".split())
+DIFFERENCE_WORDS = frozenset("more fewer less longer shorter higher lower earlier later after before apart".split())
+QUALIFIERS = _grouped(
+    {
+        "about": "about around roughly approximately nearly almost some",
+        "above": "over above more exceeding least",
+        "below": "under below less fewer",
+    }
+)
+# Peoples whose adjective does not simply extend their country's name.
+COUNTRIES = _grouped(
+    {
+        "us": "us usa america american americans",
+        "uk": "uk britain british",
+        "france": "france french",
+        "spain": "spain spanish",
+        "netherlands": "netherlands dutch",
+        "switzerland": "switzerland swiss",
+        "greece": "greece greek",
+        "denmark": "denmark danish",
+        "sweden": "sweden swedish",
+        "norway": "norway norwegian",
+        "finland": "finland finnish",
+        "poland": "poland polish",
+        "ireland": "ireland irish",
+        "england": "england english",
+        "portugal": "portugal portuguese",
+        "turkey": "turkey turkish",
+    }
 )
 LIST_WORDS = frozenset("and or nor with et ou und oder y и или".split())
 CONJUNCTIONS = frozenset("and but while whereas although which who than ;".split())

@@ -103,7 +103,9 @@ class Deberta(Network):
 
 
 def gelu(values: Floats) -> Floats:
-    result: Floats = values * values * 0.0356774 + 0.7978846
+    result: Floats = values * values
+    result *= 0.0356774
+    result += 0.7978846
     result *= values
     np.tanh(result, out=result)
     result += 1

@@ -1,0 +1,52 @@
+"""Ways to mend a sentence that cost no tokens."""
+
+import re
+from collections.abc import Iterator
+
+from researcher.evidence.check import Verdict
+from researcher.evidence.check.tokens import tokenise
+from researcher.evidence.passages import ends_sentence
+from researcher.evidence.terms import key_terms, terms
+from researcher.language import language_of
+
+_OPENING_PHRASE = re.compile(r"((?:According to|As of|After|At|Before|By|During|For|In|On|Regarding) .+?), (?=\D)")
+_TRAILING_CLAUSE = re.compile(r", (?:which|with|and|as|[a-z]{3,}ing) [^,]+\.$")
+_POINTS_BACK = re.compile(r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those)\b")
+_SPEAKS_FOR_ITSELF = re.compile(r"\W|(We|Our|I|You|But|And)\b")
+_CONNECTIVE = re.compile(r"(However|Also|Additionally|Furthermore|Moreover|As a result|Therefore|In contrast), (\w)")
+_LEAST_TERMS = 4
+
+
+def trimmed(sentence: str, question: str, verdict: Verdict) -> Iterator[str]:
+    """The sentence without an opening that it took from the question, or without its last clause."""
+    opening = _OPENING_PHRASE.match(sentence)
+    if opening and set(key_terms(opening[1])) <= set(terms(question)) and not _picks_the_case(opening[1], verdict):
+        rest = sentence[opening.end() :]
+        yield rest[0].upper() + rest[1:]
+    shorter = _TRAILING_CLAUSE.sub(".", sentence)
+    if shorter != sentence and len(key_terms(shorter)) >= _LEAST_TERMS and not (opening and "," not in shorter):
+        yield shorter
+
+
+def _picks_the_case(opening: str, verdict: Verdict) -> bool:
+    """Without "In Germany" or "In 2019", a fact about another place or year would pass for the answer."""
+    tokens = tokenise(opening, "en")
+    years = {t.key for quote in verdict.quotes for t in (*quote.tokens, *quote.year_tokens) if t.is_year}
+    return any(token.kind == "name" or (token.is_year and years and token.key not in years) for token in tokens)
+
+
+def nearest_quote(sentence: str, verdict: Verdict) -> str | None:
+    """The source's own sentence, if it can stand in the other's place. Asked to repair, a small model copies it."""
+    for quote in verdict.quotes[:1]:
+        whole = ends_sentence(quote.text) and len(key_terms(quote.text)) >= _LEAST_TERMS
+        standalone = not (_POINTS_BACK.match(quote.text) or _SPEAKS_FOR_ITSELF.match(quote.text))
+        if whole and standalone and quote.language == language_of(sentence):
+            return quote.text
+    return None
+
+
+def after_a_gap(sentence: str) -> str | None:
+    """The sentence as it can stand once the one before it is dropped; None if its "it" would point elsewhere."""
+    if connective := _CONNECTIVE.match(sentence):
+        sentence = connective[2].upper() + sentence[connective.end() :]
+    return None if _POINTS_BACK.match(sentence) else sentence
