@@ -16,7 +16,7 @@ class Depth:
     survey_themes: int
     fact_themes: int
     repairs: int  # In each section.
-    rewrites: bool  # Whether the model makes repairs, rather than the source's sentence standing in.
+    capable: bool  # A slow model is taken to be a small one, which can't repair a sentence or keep to a theme.
     overview: str  # The length of a survey's first section.
     length: str  # Of a theme.
 

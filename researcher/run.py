@@ -111,7 +111,7 @@ class Run:
             case Continue():
                 engine.steering.go_on()
             case AddFocus(text):
-                focus = engine.agenda.add_typed(text)
+                focus = engine.agenda.add_typed(text, engine.question.topic)
                 engine.progress.notify(f"Added focus {focus.number}: {focus.text}")
             case DropFocus(number):
                 engine.progress.notify(f"Dropped focus {number}: {engine.agenda.drop(number).text}")

@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 from researcher import prompts
 from researcher.evidence.briefing import shortened
+from researcher.evidence.names import names_in
+from researcher.evidence.passages import split_sentences
 from researcher.evidence.terms import key_terms, keywords
 from researcher.loop.queries import vetted
 from researcher.models.model import Model
@@ -46,11 +48,13 @@ def standing_alone(question: Question, turns: Sequence[Report], model: Model, ca
     asked = shortened(question.text, model.context // 6, model.count_tokens)
     prompt = prompts.render("follow_up", conversation=conversation, question=asked, today=date.today())
     reply = model.structured(prompt, _Rewritten, max_tokens=100, cancel=cancel)
-    rewritten = vetted(reply.question, f"{conversation} {question.text} {date.today()}") if reply else ""
+    last = split_sentences(reply.question)[-1:] if reply else []  # A small model may copy the earlier ones first.
+    rewritten = vetted("".join(last), f"{conversation} {question.text} {date.today()}")
     own, earlier = set(key_terms(question.topic)), set(key_terms(turns[-1].question))
     new = set(key_terms(rewritten))
     # A small model may hand back the last question, or the message unchanged.
     if new - own and (not own or own & new) and rewritten != turns[-1].question:
         return Question(rewritten)
     refers_back = _REFERS_BACK.search(question.topic) and not earlier <= own
-    return Question(f"{question.text} ({keywords(turns[-1].question)})") if refers_back else question
+    subject = " ".join(names_in(turns[-1].question)) or keywords(turns[-1].question)
+    return Question(f"{question.text} ({subject})") if refers_back else question

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from researcher.errors import UsageError
 from researcher.evidence.journal import Journal
-from researcher.loop.queries import MOST_QUERY_CHARACTERS, Novelty
+from researcher.evidence.terms import anchored
+from researcher.loop.queries import MOST_QUERY_CHARACTERS, Novelty, as_query
 from researcher.plain import one_line
 from researcher.records import Focus
 
@@ -29,7 +30,7 @@ class Agenda:
             self.round = max([self.round, *(focus.round for focus in saved)])
         return _in_order(saved)
 
-    def add_typed(self, text: str) -> Focus:
+    def add_typed(self, text: str, topic: str) -> Focus:
         text = one_line(text)
         if not any(map(str.isalnum, text)) or len(text) > MOST_QUERY_CHARACTERS:
             raise UsageError(
@@ -37,7 +38,9 @@ class Agenda:
             )
         if not Novelty(f.text for f in self._journal.focuses() if f.state != "dropped").is_new(text):
             raise UsageError("That focus is already queued or searched. Word it differently to search again.")
-        return self.add([Focus(round=self.round, text=text, priority=5, queries=(text,), by_user=True)])[0]
+        return self.add(
+            [Focus(round=self.round, text=text, priority=5, queries=(as_query(anchored(text, topic)),), by_user=True)]
+        )[0]
 
     def drop(self, number: int) -> Focus:
         with self._lock:

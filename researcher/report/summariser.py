@@ -8,7 +8,7 @@ from researcher.depth import Depth
 from researcher.errors import Interrupted, ModelError
 from researcher.evidence.ranking import Ranked, Ranker
 from researcher.evidence.relevance import SURE_RELEVANCE, any_bears_on, bears_on, likely_answers
-from researcher.evidence.terms import key_terms, keywords
+from researcher.evidence.terms import anchored, key_terms, keywords
 from researcher.question import Question
 from researcher.records import Focus
 from researcher.report.composition import Composition
@@ -24,7 +24,6 @@ _MOST_GAPS = 8
 _MOST_THEMES_TRIED = 40
 _THEME_RERANKED = 16
 _THEME_QUOTES = 3
-_TOPIC_WORDS = 6
 _THEME_SHARE = 0.5  # Of a theme's own terms, that a passage must hold to be evidence for it.
 _PASSAGES_COMPARED = 60
 
@@ -94,9 +93,7 @@ class Summariser:
             )
 
     def _wording(self, focus: Focus) -> str:
-        """What to rank a theme's passages by. "Costs" alone would match the costs of anything."""
-        topic, own = self._question.topic, keywords(f"{focus.queries[0]} {focus.text}")
-        return own if set(key_terms(own)) & set(key_terms(topic)) else f"{own} {keywords(topic, _TOPIC_WORDS)}"
+        return anchored(keywords(f"{focus.queries[0]} {focus.text}"), self._question.topic)
 
     def _evidence_for(self, focus: Focus, writing: bool) -> list[Ranked]:
         """Passages that have the theme's own words, or that the re-ranker finds to be about it."""

@@ -66,10 +66,12 @@ class Writer:
         """Adds to the composition's current section, and tells whether it had anything to add."""
         language = question.answer_language
         asked = shortened(question.text, self._model.context // 6, self._model.count_tokens)
+        if theme and not self._depth.capable:  # Shown the question, a small model answers it again in every section.
+            asked = ""
         broad = bool(theme) or question.is_survey
         # On doubtful evidence a repair would turn a wrong answer into a true sentence that answers nothing.
         repairs = self._depth.repairs if broad or likely_answers(ranked) else 0
-        mend: Mend = self._rewritten if self._depth.rewrites else nearest_quote if broad else lambda *failure: None
+        mend: Mend = self._rewritten if self._depth.capable else nearest_quote if broad else lambda *failure: None
 
         def build(evidence: str) -> Prompt:
             return prompts.render(

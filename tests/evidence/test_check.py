@@ -75,6 +75,11 @@ def test_a_changed_or_added_detail_is_refused_and_named(sentence, named):
         ("The safe dose is 2.125 mg a day.", "The safe dose is 2,125 mg a day.", False),
         ("Rain fell across Niger all week.", "Rain fell across Nigeria all week.", False),
         ("Orvik won the final.\n8 Dana Roth\n9 Ida Lund", "Dana Roth won the final.", False),
+        (
+            "Orvik sued the mill over noise. In 2016 Orvik built a pier.",
+            "Orvik sued the mill over noise in 2016.",
+            False,
+        ),
         ("The bridge opened to traffic in 1932.", "No, the bridge opened in 1932.", True),
         ("The world has 8,045,311,447 people.", "The world has about 8 billion people.", True),
         ("The world has 8,045,311,447 people.", "The world has about 9 billion people.", False),

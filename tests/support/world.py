@@ -50,7 +50,7 @@ def plan_of(queries, **fields):
 
 def sensible_prose(request):
     """The source sentence that shares most words with what is asked, and the one after it."""
-    sources, _, asked = request.user.rpartition("Question:")
+    sources, _, asked = request.user.rpartition("Question:" if "Question:" in request.user else "This section")
     wanted = set(
         re.findall(r"\w{4,}", asked.partition("only:")[2].partition("\n")[0].lower() or asked.splitlines()[0].lower())
     )

@@ -8,6 +8,7 @@ from researcher.evidence.check.conflicts import departure, is_hedged, negation_f
 from researcher.evidence.check.details import (
     is_rounded,
     is_worked_out,
+    misplaced_figure,
     missing_figures,
     missing_name,
     missing_translated_name,
@@ -79,6 +80,8 @@ class Checker:
         claim = [token for token in claim if token not in unquoted]
         if fault := _absence(absent) or departure(claim, worded) or negation_fault(claim, worded):
             return Verdict(tuple(quotes), fault, share)
+        if figure := misplaced_figure(claim, quotes):
+            return Verdict(tuple(quotes), f"the quotes give {figure.text} for something else", share)
         if worked_out:  # The entailment model can't add up.
             close = share >= WORDS_WORKED_OUT and self._follows_wording(claim, quotes)
             return Verdict(tuple(quotes), None if close else _UNSUPPORTED, share)
@@ -93,6 +96,8 @@ class Checker:
             least = WORDS_SCATTERED if sum(t.is_content for t in claim) >= LONG_CLAIM_WORDS else WORDS_UNCONTRADICTED
             if share < least or _is_stitched(claim, quotes) or not self._follows_wording(claim, quotes):
                 fault = _UNSUPPORTED
+        else:
+            quotes = _pruned(sentence, claim, quotes, entailment)
         return Verdict(tuple(quotes), fault, share)
 
     def _follows_wording(self, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
@@ -133,6 +138,16 @@ def _judged(sentence: str, quotes: list[Quote], entailment: Entailment) -> tuple
                 if wider.entails >= ENTAILED:
                     return [*quotes, neighbour], wider
     return quotes, judgement
+
+
+def _pruned(sentence: str, claim: Sequence[Token], quotes: list[Quote], entailment: Entailment) -> list[Quote]:
+    """Without the quotes that only happened to share a word."""
+    for quote in quotes[:0:-1]:
+        rest = [other for other in quotes if other != quote]
+        details_kept = not (missing_figures(claim, rest) or missing_name(claim, rest))
+        if details_kept and entailment.judge(_premise(rest), sentence).entails >= ENTAILED:
+            quotes = rest
+    return quotes
 
 
 def _premise(quotes: Sequence[Quote]) -> str:

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, groupby
 
 from researcher.evidence.check.quotes import Quote
 from researcher.evidence.check.tokens import Token, qualifier
 from researcher.evidence.check.vocabulary import DIFFERENCE_WORDS, TOTAL_WORDS
+from researcher.evidence.passages import ends_sentence
 from researcher.evidence.small_models.readers import Embedder
 
 _SAME_SPELLING, _SAME_THING = 0.55, 0.7
@@ -53,6 +54,20 @@ def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]
         for a in _amounts(first)
         for b in _amounts(second)
     )
+
+
+def misplaced_figure(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
+    """A figure lifted from one quote and hung on the words of another. The entailment model falls for these."""
+    for breaks, run in groupby(claim, lambda token: token.key in (",", ";")):
+        clause = [token for token in run if token.is_content and not breaks]
+        words = [(index, token) for index, token in enumerate(clause) if token.kind != "figure"]
+        for place, figure in enumerate(clause):
+            beside = [t for i, t in words if i < place][-2:] + [t for i, t in words if i > place][:2]
+            holders = [quote for quote in quotes if figure.kind == "figure" and quote.has(figure)]
+            at_home = any(not ends_sentence(q.text) or any(map(q.has, beside)) for q in holders)
+            if holders and not at_home and any(quote.has(token) for quote in quotes for token in beside):
+                return figure
+    return None
 
 
 def missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
