@@ -76,7 +76,7 @@ def test_a_changed_or_added_detail_is_refused_and_named(sentence, named):
         ("Rain fell across Niger all week.", "Rain fell across Nigeria all week.", False),
         ("Orvik won the final.\n8 Dana Roth\n9 Ida Lund", "Dana Roth won the final.", False),
         (
-            "Orvik sued the mill over noise. In 2016 Orvik built a pier.",
+            "Orvik sued the mill over noise. In 2016 Orvik built a long stone pier for visiting yachts.",
             "Orvik sued the mill over noise in 2016.",
             False,
         ),

@@ -15,6 +15,7 @@ from researcher.evidence.small_models.readers import Embedder
 
 _SAME_SPELLING, _SAME_THING = 0.55, 0.7
 _ROUNDING = {"about": (0.95, 1.05), "above": (1, 1.2), "below": (0.85, 1)}  # The quoted figure over the stated one.
+_ASIDE_WORDS = 6
 _CYRILLIC = dict(zip("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssieua", strict=True))
 
 
@@ -64,10 +65,15 @@ def misplaced_figure(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token |
         for place, figure in enumerate(clause):
             beside = [t for i, t in words if i < place][-2:] + [t for i, t in words if i > place][:2]
             holders = [quote for quote in quotes if figure.kind == "figure" and quote.has(figure)]
-            at_home = any(not ends_sentence(q.text) or any(map(q.has, beside)) for q in holders)
+            at_home = any(_is_aside(q) or any(map(q.has, beside)) for q in holders)
             if holders and not at_home and any(quote.has(token) for quote in quotes for token in beside):
                 return figure
     return None
+
+
+def _is_aside(quote: Quote) -> bool:
+    """A dateline, or a sentence as short as "It opens in May", has no subject of its own."""
+    return not ends_sentence(quote.text) or sum(token.is_content for token in quote.tokens) <= _ASIDE_WORDS
 
 
 def missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
