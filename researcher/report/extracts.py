@@ -15,7 +15,7 @@ from researcher.report.composition import Composition
 _PASSAGES = 8
 _QUOTES_AFTER_ANSWER = 4
 _LEAST_RELEVANCE = -4.0
-_LEAST_TERMS = 6
+_LEAST_WORDS = 3  # Besides names and figures, so that a dateline is not quoted.
 _SENTENCE_WEIGHT = 0.15
 
 
@@ -39,7 +39,9 @@ def best_quotes(question: str, ranked: Sequence[Ranked], ranker: Ranker, least: 
         quote: item.score
         for item in ranked[:_PASSAGES]
         for quote in quotes_in([item.passage])
-        if ends_sentence(quote.text) and len(terms(quote.text)) >= _LEAST_TERMS and "?" not in quote.text[-2:]
+        if ends_sentence(quote.text)
+        and sum(token.kind == "word" for token in quote.tokens) >= _LEAST_WORDS
+        and "?" not in quote.text[-2:]
     }
     relevances = ranker.relevances(question, [(quote.passage, quote.text) for quote in scores])
     merits = {}

@@ -144,6 +144,17 @@ def test_the_small_models_tell_paraphrase_and_translation_from_distortion(senten
     assert (check(sentence, models=real_small_models()).fault is None) == kept
 
 
+@pytest.mark.real_model
+def test_a_true_clause_does_not_carry_a_false_one():
+    pages = (
+        "Members who pay under $5 are barred from the forum.",
+        "Shops lower prices in May.",
+        "Trains switch at Orvik.",
+    )
+    sentence = "Members who pay under $5 are barred from the forum, and cannot switch to lower prices."
+    assert check(sentence, *pages, models=real_small_models()).fault
+
+
 AWKWARD = st.text(st.sampled_from("aZ 19.,-−^⁶²%$万年月不é\n[]()'٣"), max_size=60) | st.text(max_size=60)
 
 

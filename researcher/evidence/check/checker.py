@@ -1,5 +1,6 @@
 """Decide whether stored passages support a sentence."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -33,6 +34,7 @@ ENTAILED, CONTRADICTED = 0.5, 0.5
 SAME_MEANING = 0.63  # The cosine between a translation and its quotes.
 LONG_CLAIM_WORDS, CLAUSE_WORDS, ECHOED_WORDS = 10, 3, 2
 LONGEST_CLAIM = 1500
+_CLAUSE_BREAK = re.compile(r", (?:and|but) |; ")
 _UNSUPPORTED = "the quotes do not say this"
 
 
@@ -92,6 +94,10 @@ class Checker:
         quotes, judgement = _judged(sentence, quotes, entailment)
         if judgement.contradicts >= CONTRADICTED:
             fault = "the quotes say otherwise"
+        elif len(quotes) > 1 and not all(
+            _clause_holds(c, quotes, entailment) for c in _CLAUSE_BREAK.split(sentence)[1:]
+        ):
+            fault = _UNSUPPORTED
         elif judgement.entails < ENTAILED:
             least = WORDS_SCATTERED if sum(t.is_content for t in claim) >= LONG_CLAIM_WORDS else WORDS_UNCONTRADICTED
             if share < least or _is_stitched(claim, quotes) or not self._follows_wording(claim, quotes):
@@ -138,6 +144,13 @@ def _judged(sentence: str, quotes: list[Quote], entailment: Entailment) -> tuple
                 if wider.entails >= ENTAILED:
                     return [*quotes, neighbour], wider
     return quotes, judgement
+
+
+def _clause_holds(clause: str, quotes: Sequence[Quote], entailment: Entailment) -> bool:
+    """A true first half can carry a false second half past the entailment model, so later clauses stand alone."""
+    content = [token for token in tokenise(clause, "en") if token.is_content]
+    in_one_quote = any(sum(map(quote.knows, content)) >= WORDS_ALONE * len(content) for quote in quotes)
+    return in_one_quote or any(entailment.judge(quote.text, clause).entails >= ENTAILED for quote in quotes)
 
 
 def _pruned(sentence: str, claim: Sequence[Token], quotes: list[Quote], entailment: Entailment) -> list[Quote]:

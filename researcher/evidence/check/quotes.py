@@ -14,6 +14,7 @@ from researcher.language import language_of
 from scraper.urls import host_of
 
 MOST_QUOTES = 4
+_FIGURE_PULL = 2  # The quote with a sentence's figure is likelier its source than one with more of its words.
 _DATELINE_WORDS = 12
 _LEAST_GAIN = 0.08  # Of a sentence's weight, for one more quote to be worth the reader's time.
 
@@ -82,7 +83,12 @@ class QuoteFinder:
             in_order = len(pairs & _pairs(quote.tokens)) / (len(pairs) or 1)
             if chosen and not (near or _is_related(quote, held[quote], new, chosen, bool(in_order))):
                 return 0
-            return sum(weights[token] for token in new) / total * (1 + in_order) * (1.3 if near else 1)
+            return (
+                sum(weights[t] * (_FIGURE_PULL if t.kind == "figure" else 1) for t in new)
+                / total
+                * (1 + in_order)
+                * (1.3 if near else 1)
+            )
 
         def in_context(token: Token) -> bool:
             return any(quote.knows(token) for quote in chosen)
