@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -27,3 +28,11 @@ def world(tmp_path, monkeypatch):
     monkeypatch.setattr("researcher.loop.rounds.FIRST_REST", 0.01)
     with World(tmp_path / "reports") as world:
         yield world
+
+
+@pytest.fixture(autouse=True, scope="session")
+def deliverable_signals():
+    """Under nohup or in the background these are ignored, and the programs under test would inherit that."""
+    for name in ("SIGHUP", "SIGINT"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *received: None)

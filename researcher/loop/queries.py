@@ -38,7 +38,7 @@ def vetted(proposal: str, known: str) -> str:
     text = _GUESSABLE.sub(
         lambda match: match[0] if match[match.lastgroup or 0] in known else " ", _NOISE.sub(" ", one_line(proposal))
     )
-    text = as_query(text.replace("_", " ") if " " not in text else text).strip(" ,;:-–")
+    text = as_query(text.replace("' s ", "'s ") if " " in text else text.replace("_", " ")).strip(" ,;:-–")
     return "" if set(key_terms(text)) <= _PLACEHOLDER else text
 
 

@@ -11,6 +11,7 @@ from researcher.language import language_of
 from researcher.records import Citation, Section, SectionKind, Sentence, Source
 from researcher.report.links import quote_link
 
+_RETOLD = 0.7
 _REPEATED = 0.85  # Of a sentence's terms that one earlier sentence holds.
 
 
@@ -53,6 +54,11 @@ class Composition:
             len(wanted & said) >= _REPEATED * len(wanted) and details <= said and ("not" in wanted) == ("not" in said)
             for said in self._said
         )
+
+    def has_drawn_on(self, text: str, quotes: Iterable[Quote]) -> bool:
+        """Whether the text retells quotes that are already cited, with little that earlier sentences lack."""
+        (wanted, details), said = _gist(text), frozenset[str]().union(*self._said)
+        return set(quotes) <= set(self.quotes) and details <= said and len(wanted & said) >= _RETOLD * len(wanted)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -119,13 +119,17 @@ class Writer:
                         if waiting or verdict.fault:
                             waiting.append((draft, verdict))
                         else:
-                            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
+                            self._add(draft, verdict)
                     if wasted == _MOST_WASTED:
                         self._composition.note("A section was ended early: the model had left its sources behind.")
                         break
         except ReplyCut as cut:
             self._composition.note(f"A section was cut short. {cut}")
         return waiting
+
+    def _add(self, draft: Draft, verdict: Verdict) -> None:
+        if not self._composition.has_drawn_on(draft.text, verdict.quotes):
+            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
 
     def _is_news(self, draft: Draft, question: Question) -> bool:
         return not (draft.declines or question.is_echoed_by(draft.text) or self._composition.has_said(draft.text))
@@ -146,7 +150,7 @@ class Writer:
             gap = bool(verdict.fault) or not text
             self._composition.dropped += gap
             if text and not gap and self._is_news(replace(draft, text=text), question):
-                self._composition.add(text, verdict.quotes, listed=draft.listed)
+                self._add(replace(draft, text=text), verdict)
 
     def _rewritten(self, sentence: str, verdict: Verdict) -> str | None:
         evidence = " ".join(quote.text for quote in verdict.quotes[:2])

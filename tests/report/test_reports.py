@@ -95,6 +95,12 @@ def test_a_model_that_repeats_itself_says_it_once(world):
     assert answer_of(world.report()) == [ANSWER]
 
 
+def test_a_sentence_that_only_retells_quotes_already_used_is_left_out(world):
+    measured = "The Kestrel measured it in 1987."
+    world.replies["write"] = f"{ANSWER} {measured} The ship Kestrel measured Lake Orvane at 412 metres deep in 1987."
+    assert answer_of(world.report()) == [ANSWER, measured]
+
+
 def test_when_nothing_bears_on_the_question_the_model_is_not_even_asked(world):
     report = world.report("Who composed the opera Turandot?")
     assert (report.sections, report.sources, world.prompts("write")) == ((), (), [])

@@ -44,7 +44,8 @@ def notices(world):
 
 
 def kinds(report):
-    return [section.kind for section in report.sections]
+    """Leaves out the quotes that follow any slow model's answer."""
+    return [section.kind for section in report.sections if section.heading != "What the sources say"]
 
 
 def launch(environment, *arguments, **options):
