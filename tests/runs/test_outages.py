@@ -77,7 +77,8 @@ def test_what_failed_while_the_network_was_down_is_read_when_it_returns(world, r
     run = world.start()
     world.on_event = lambda event: isinstance(event, Searched) and world.web.fail("*", DROP)
     research = meanwhile(lambda: run.research(rounds=1))
-    until(lambda: "Trying again" in notices(world) and len(world.seen(PageSkipped)) == world.seen(Searched)[0].hits)
+    until(lambda: "Trying again" in notices(world))
+    until(lambda: len({event.url for event in world.seen(PageSkipped)}) == world.seen(Searched)[0].hits)
     assert not world.web.fetched  # Not even robots.txt could be read.
     world.on_event = lambda event: None
     if restarted:

@@ -130,7 +130,7 @@ def test_an_added_focus_goes_first_and_a_dropped_one_is_never_searched(world):
     run = world.start()
     steer_on(world, run, RoundPlanned, AddFocus("Kestrel crew"), DropFocus(3))
     run.research(rounds=1)
-    assert world.web.queries == [QUESTION, "Kestrel crew", THEMES[0], *THEMES[2:]]
+    assert world.web.queries == [QUESTION, "Kestrel crew deep Lake Orvane", THEMES[0], *THEMES[2:]]
     assert "Added focus 7: Kestrel crew" in notices(world)
     assert "Dropped focus 3: Winter ice" in notices(world)
 
@@ -139,7 +139,7 @@ def test_a_focus_added_while_the_last_pages_arrive_is_searched(world):
     run = world.start()
     steer_on(world, run, PageStored, AddFocus("Tarnholm sailors"))
     run.research(rounds=0)
-    assert world.web.queries == [QUESTION, "Tarnholm sailors"]
+    assert world.web.queries == [QUESTION, "Tarnholm sailors deep Lake Orvane"]
 
 
 def test_added_and_dropped_focuses_are_saved(world):
