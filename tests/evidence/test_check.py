@@ -98,6 +98,16 @@ def test_a_conclusion_from_two_pages_cites_both():
     assert (verdict.fault, {quote.text for quote in verdict.quotes}) == (None, {first, second})
 
 
+def test_a_name_from_a_page_about_a_namesake_is_refused():
+    passages = [
+        Passage(1, 1, "She provided the voice of Tilly in the cartoon Skyfolk.", title="Ada Brandt"),
+        Passage(2, 2, "Tea with Tilly stars Nora Veldt.", title="Tea with Tilly"),
+    ]
+    checker = Checker(passages, SmallModels(False))
+    assert "something else" in checker.check("The voice of Tilly in Skyfolk was provided by Nora Veldt.").fault
+    assert checker.check("The voice of Tilly in Skyfolk was provided by Ada Brandt.").fault is None
+
+
 def test_a_total_is_kept_only_if_the_quoted_figures_give_it():
     wings = "The north wing has 40 beds.", "The south wing has 25 beds."
     assert check("The north wing and south wing have 65 beds together.", *wings).fault is None

@@ -84,6 +84,8 @@ class Checker:
             return Verdict(tuple(quotes), fault, share)
         if figure := misplaced_figure(claim, quotes):
             return Verdict(tuple(quotes), f"the quotes give {figure.text} for something else", share)
+        if any(_is_namesake(quote, claim, quotes) for quote in quotes[1:]):
+            return Verdict(tuple(quotes), "it takes a name from a page about something else", share)
         if worked_out:  # The entailment model can't add up.
             close = share >= WORDS_WORKED_OUT and self._follows_wording(claim, quotes)
             return Verdict(tuple(quotes), None if close else _UNSUPPORTED, share)
@@ -179,6 +181,15 @@ def _is_attached(quote: Quote, claim: Sequence[Token], quotes: Sequence[Quote]) 
     if any(token.kind == "word" for token in lent) or all(token.kind == "figure" for token in lent):
         return True
     return ends_sentence(quote.text) and any(o.passage.id == quote.passage.id and o != quote for o in quotes)
+
+
+def _is_namesake(quote: Quote, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    """Another page lends nothing but names, and the other quotes never mention what that page is about."""
+    others = [other for other in quotes if other.passage.page_id != quote.passage.page_id]
+    if quotes[0] not in others or any(token.kind == "word" and quote.has(token) for token in claim):
+        return False
+    subject = [token for token in tokenise(quote.passage.title, quote.language) if token.is_content]
+    return not all(any(other.knows(token) for other in others) for token in subject)
 
 
 def _overstates(claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
