@@ -64,7 +64,7 @@ class Agent:
         while len(self._steps) < MOST_STEPS:
             if not (needs_a_sum or self._toolbox.sums) and self._write(question):
                 return "answered"
-            tool, argument = self._decide(question)
+            tool, argument = self._decide(question, needs_a_sum)
             if tool == "reply" and not (self._toolbox.sums or self._toolbox.evidence) and len(self._steps) <= 1:
                 self._reply_from_memory(question, turns)
                 return "answered from memory"
@@ -96,9 +96,11 @@ class Agent:
         self._tried = passages
         return self._writer.write(question, self._toolbox.evidence, length=DIRECT_LENGTH, dated=True)
 
-    def _decide(self, question: Question) -> tuple[str, str]:
+    def _decide(self, question: Question, needs_a_sum: bool) -> tuple[str, str]:
         model = self._model
         uses = {name: tool.use for name, tool in self._toolbox.available().items()}
+        if "search_web" in uses and len(self._steps) == 1 and not needs_a_sum:
+            uses.pop("search_findings", None)  # They have just fallen short, and a small model would only try again.
         uses["reply"] = "input is empty. For small talk, or when nothing more is needed."
         tools: Any = Literal[tuple(uses)]
         schema = create_model("Step", tool=(tools, ...), input=(str, ...))
@@ -117,7 +119,7 @@ class Agent:
         def ask(prompt: Prompt, shown: list[Passage]) -> tuple[str, str]:
             step = model.structured(prompt, schema, max_tokens=_STEP_TOKENS, cancel=self._cancel)
             fields = step.model_dump() if step else {"tool": next(iter(uses)), "input": question.topic}
-            return fields["tool"], one_line(fields["input"])
+            return fields["tool"], one_line(fields["input"]).partition(" -> ")[0]  # It may copy a whole step.
 
         passages = [item.passage for item in self._toolbox.evidence]
         with self._progress.waiting("model: choosing the next step"):
