@@ -33,6 +33,7 @@ WORDS_ENTAILED = 0.2  # ...and when the model finds that the sentence follows.
 ENTAILED, CONTRADICTED = 0.5, 0.5
 SAME_MEANING = 0.63  # The cosine between a translation and its quotes.
 LONG_CLAIM_WORDS, CLAUSE_WORDS, ECHOED_WORDS = 10, 3, 2
+FOREIGN_SHARE = 0.25
 LONGEST_CLAIM = 1500
 _CLAUSE_BREAK = re.compile(r", (?:and|but) |; ")
 _UNSUPPORTED = "the quotes do not say this"
@@ -64,8 +65,9 @@ class Checker:
         claim = tokenise(sentence, language)
         quotes, share = self._finder.by_words(claim)
         verdict = self._by_words(sentence, language, claim, quotes, share)
-        foreign = any(quote.language != language for quote in quotes or self._finder.quotes)
-        translated = foreign and share < WORDS_ALONE
+        # One stray foreign passage is not worth loading, or downloading, the largest of the small models.
+        foreign = sum(quote.language != language for quote in self._finder.quotes)
+        translated = foreign > FOREIGN_SHARE * len(self._finder.quotes) and share < WORDS_ALONE
         reworded = language != "en" and verdict.fault == _UNSUPPORTED
         if verdict.fault and (translated or reworded) and (embedder := self._small_models.embedder()):
             return self._by_meaning(sentence, language, claim, embedder)
