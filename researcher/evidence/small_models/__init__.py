@@ -23,7 +23,10 @@ class Listing:
 
 RERANKER = Listing("cross-encoder/ms-marco-MiniLM-L6-v2", "re-ranker", 91, "passages are ranked by keywords alone")
 ENTAILMENT = Listing(
-    "cross-encoder/nli-deberta-v3-xsmall", "sentence checker", 292, "only close paraphrases pass the citation check"
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "sentence checker",
+    378,
+    "only close paraphrases pass the citation check",
 )
 EMBEDDER = Listing(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

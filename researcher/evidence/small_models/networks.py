@@ -5,69 +5,71 @@ and saves every user an install of PyTorch.
 """
 
 import json
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from researcher.evidence.small_models.weights import Floats, Weights
+
+_WORDS = "embeddings.word_embeddings.weight"
 
 
 class Network:
-    """Reads one token sequence at a time, so nothing is spent on padding."""
-
     def __init__(self, folder: Path, prefix: str) -> None:
-        self._prefix = prefix
-        self._config = json.loads((folder / "config.json").read_bytes())
-        # Mapped, not loaded: most of each file is a vocabulary table of which few rows are ever read.
-        self._file = np.memmap(folder / "model.safetensors", mode="r").view(np.ndarray)
-        self._start = 8 + int.from_bytes(self._file[:8].tobytes(), "little")
-        self._tensors = json.loads(self._file[8 : self._start].tobytes())
-
-    def weight(self, name: str) -> Floats:
-        tensor = self._tensors.get(self._prefix + name) or self._tensors[name]
-        begin, end = (self._start + offset for offset in tensor["data_offsets"])
-        return self._file[begin:end].view(np.float32).reshape(tensor["shape"])
+        self.config = json.loads((folder / "config.json").read_bytes())
+        self._weights = Weights(folder / "model.safetensors", prefix)
+        self._layers = [f"encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])]
 
     def linear(self, name: str, states: Floats) -> Floats:
-        result: Floats = states @ self.weight(f"{name}.weight").T
-        result += self.weight(f"{name}.bias")
+        result: Floats = states @ self._weights[f"{name}.weight"].T
+        result += self._weights[f"{name}.bias"]
         return result
 
     def _normalised(self, name: str, states: Floats) -> Floats:
-        centred = states - states.mean(-1, keepdims=True)
-        centred /= np.sqrt(np.square(centred).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
-        result: Floats = centred * self.weight(f"{name}.LayerNorm.weight") + self.weight(f"{name}.LayerNorm.bias")
-        return result
+        """In place."""
+        states -= states.mean(-1, keepdims=True)
+        variance = np.einsum("ij,ij->i", states, states)[:, None] / states.shape[-1]
+        states /= np.sqrt(variance + self.config["layer_norm_eps"])
+        states *= self._weights[f"{name}.LayerNorm.weight"]
+        states += self._weights[f"{name}.LayerNorm.bias"]
+        return states
 
     def _heads(self, name: str, states: Floats) -> Floats:
-        return self.linear(name, states).reshape(len(states), self._config["num_attention_heads"], -1).swapaxes(0, 1)
+        return self.linear(name, states).reshape(len(states), self.config["num_attention_heads"], -1).swapaxes(0, 1)
 
-    def _attend(self, layer: str, states: Floats, scores: Floats, values: Floats) -> Floats:
-        attended = (softmax(scores) @ values).swapaxes(0, 1).reshape(states.shape)
+    def _digested(self, layer: str, states: Floats, attended: Floats) -> Floats:
+        """The half of a layer that follows attention."""
         output = f"{layer}.attention.output"
         states = self._normalised(output, states + self.linear(f"{output}.dense", attended))
         expanded = gelu(self.linear(f"{layer}.intermediate.dense", states))
         return self._normalised(f"{layer}.output", states + self.linear(f"{layer}.output.dense", expanded))
-
-    def _layers(self) -> list[str]:
-        return [f"encoder.layer.{number}" for number in range(self._config["num_hidden_layers"])]
 
 
 class Bert(Network):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, "bert.")
 
-    def encode(self, tokens: list[int], segments: list[int]) -> Floats:
-        states = self._normalised(
-            "embeddings",
-            self.weight("embeddings.word_embeddings.weight")[tokens]
-            + self.weight("embeddings.token_type_embeddings.weight")[segments]
-            + self.weight("embeddings.position_embeddings.weight")[: len(tokens)],
-        )
-        for layer in self._layers():
-            query, key, value = (self._heads(f"{layer}.attention.self.{p}", states) for p in ("query", "key", "value"))
-            states = self._attend(layer, states, query * query.shape[-1] ** -0.5 @ key.swapaxes(1, 2), value)
+    def encode(self, texts: Sequence[tuple[list[int], list[int]]], *, firsts_only: bool = False) -> Floats:
+        """Takes each text's tokens and segments. Their rows are stacked, so nothing is spent on padding."""
+        spans = [slice(*span) for span in pairwise(accumulate((len(tokens) for tokens, _ in texts), initial=0))]
+        states = self._weights.rows(_WORDS, [token for tokens, _ in texts for token in tokens])
+        for span, (_, segments) in zip(spans, texts, strict=True):
+            states[span] += self._weights["embeddings.token_type_embeddings.weight"][segments]
+            states[span] += self._weights["embeddings.position_embeddings.weight"][: len(segments)]
+        states, asking = self._normalised("embeddings", states), spans
+        for layer in self._layers:
+            key, value = (self._heads(f"{layer}.attention.self.{part}", states) for part in ("key", "value"))
+            if firsts_only and layer == self._layers[-1]:
+                states, asking = states[[span.start for span in spans]], [slice(n, n + 1) for n in range(len(spans))]
+            query = self._heads(f"{layer}.attention.self.query", states) * key.shape[-1] ** -0.5
+            attended = [
+                _attended(query[:, own] @ key[:, span].swapaxes(1, 2), value[:, span])
+                for own, span in zip(asking, spans, strict=True)
+            ]
+            states = self._digested(layer, states, np.concatenate(attended))
         return states
 
 
@@ -76,46 +78,63 @@ class Deberta(Network):
         super().__init__(folder, "deberta.")
 
     def encode(self, tokens: list[int]) -> Floats:
-        states = self._normalised("embeddings", self.weight("embeddings.word_embeddings.weight")[tokens])
-        used, buckets = np.unique(self._distance_buckets(len(tokens)), return_inverse=True)
-        buckets = buckets.reshape(len(tokens), len(tokens))
-        distances = self._normalised("encoder", self.weight("encoder.rel_embeddings.weight")[used])
-        rows = np.arange(len(tokens))
-        for layer in self._layers():
-            to_query, to_key, to_value = (f"{layer}.attention.self.{p}_proj" for p in ("query", "key", "value"))
-            query, key = self._heads(to_query, states), self._heads(to_key, states)
+        """The first token's state."""
+        length, rows = len(tokens), np.arange(len(tokens))
+        states = self._normalised("embeddings", self._weights.rows(_WORDS, tokens))
+        used, buckets = np.unique(self._distance_buckets(length), return_inverse=True)
+        buckets = buckets.reshape(length, length)
+        distances = self._normalised("encoder", self._weights.rows("encoder.rel_embeddings.weight", used.tolist()))
+        for layer in self._layers:
+            both, name = np.concatenate([states, distances]), f"{layer}.attention.self"
+            query, distance_query = np.split(self._heads(f"{name}.query_proj", both), [length], 1)
+            key, distance_key = np.split(self._heads(f"{name}.key_proj", both), [length], 1)
             scores = query @ key.swapaxes(1, 2)
-            scores += (query @ self._heads(to_key, distances).swapaxes(1, 2))[:, rows[:, None], buckets]
-            scores += (key @ self._heads(to_query, distances).swapaxes(1, 2))[:, rows[None, :], buckets]
+            scores += (query @ distance_key.swapaxes(1, 2))[:, rows[:, None], buckets]
+            scores += (key @ distance_query.swapaxes(1, 2))[:, rows[None, :], buckets]
             scores *= (3 * query.shape[-1]) ** -0.5
-            states = self._attend(layer, states, scores, self._heads(to_value, states))
+            attended = _attended(scores, self._heads(f"{name}.value_proj", states))
+            kept = 1 if layer == self._layers[-1] else length
+            states = self._digested(layer, states[:kept], attended[:kept])
         return states
 
     def _distance_buckets(self, length: int) -> NDArray[np.int64]:
         """Near distances have a bucket each; far ones share buckets on a log scale."""
-        span: int = self._config["position_buckets"]
+        span: int = self.config["position_buckets"]
         near = span // 2
         distance = np.arange(length)[:, None] - np.arange(length)[None, :]
-        scale = (near - 1) / np.log((self._config["max_position_embeddings"] - 1) / near)
+        scale = (near - 1) / np.log((self.config["max_position_embeddings"] - 1) / near)
         far = np.ceil(np.log(np.maximum(np.abs(distance), near) / near) * scale) + near
         buckets: NDArray[np.int64] = np.where(np.abs(distance) <= near, distance, far * np.sign(distance)).astype(int)
         return buckets + span
 
 
-def gelu(values: Floats) -> Floats:
-    result: Floats = values * values
-    result *= 0.0356774
-    result += 0.7978846
-    result *= values
-    np.tanh(result, out=result)
-    result += 1
-    result *= values
-    result *= 0.5
-    return result
+def _attended(scores: Floats, values: Floats) -> Floats:
+    weighted: Floats = _exponentials(scores) @ values
+    weighted /= scores.sum(-1, keepdims=True)
+    return weighted.swapaxes(0, 1).reshape(scores.shape[1], -1)
+
+
+def _exponentials(values: Floats) -> Floats:
+    """In place. Denormal results are slow to compute with, so the far tail is cut off."""
+    values -= values.max(-1, keepdims=True)
+    return np.exp(np.maximum(values, -30, out=values), out=values)
 
 
 def softmax(values: Floats) -> Floats:
-    # Denormal results are slow to compute with, so the far tail is cut off.
-    result: Floats = np.exp(np.maximum(values - values.max(-1, keepdims=True), -30))
+    result = _exponentials(values.copy())
     result /= result.sum(-1, keepdims=True)
     return result
+
+
+def gelu(values: Floats) -> Floats:
+    """In place, a few rows at a time so that they stay in the processor's cache."""
+    for rows in np.array_split(values, values.size // 50_000 + 1):
+        factor = rows * rows
+        factor *= 0.0356774
+        factor += 0.7978846
+        factor *= rows
+        np.tanh(factor, out=factor)
+        factor += 1
+        factor *= 0.5
+        rows *= factor
+    return values

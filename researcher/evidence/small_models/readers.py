@@ -13,19 +13,16 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
-from researcher.evidence.small_models.networks import Bert, Deberta, Floats, gelu, softmax
+from researcher.evidence.small_models.networks import Bert, Deberta, gelu, softmax
+from researcher.evidence.small_models.unigram import Unigram
+from researcher.evidence.small_models.weights import Floats
 
 _MOST_THREADS = 4
+_BATCH = 4
+_REMEMBERED = 2000
+_RANKED_TOKENS, _JUDGED_TOKENS, _EMBEDDED_TOKENS = 224, 384, 190
 _ARITHMETIC = threading.Lock()
 _blas = cache(ThreadpoolController)
-
-
-def _tokenizer(folder: Path, most_tokens: int) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(most_tokens)
-    tokenizer.encode_special_tokens = True  # A "[SEP]" in a page stays text.
-    return tokenizer
 
 
 @contextmanager
@@ -39,53 +36,68 @@ class Reranker:
     """English only."""
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer, self._network = _tokenizer(folder, 256), Bert(folder)
-        self._remembered = lru_cache(maxsize=2000)(self._relevance)
+        self._tokenizer, self._network = Tokenizer.from_file(str(folder / "tokenizer.json")), Bert(folder)
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_RANKED_TOKENS)
+        self._tokenizer.encode_special_tokens = True  # A "[SEP]" in a page stays text.
+        self._known: dict[tuple[str, str], float] = {}
 
+    @_single_threaded()
     def relevances(self, question: str, texts: Sequence[str]) -> list[float]:
-        with _single_threaded(), ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "rerank") as pool:
-            return list(pool.map(partial(self._remembered, question), texts))
+        """Logits: above zero, the text probably bears on the question."""
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        new = [text for text in dict.fromkeys(texts) if (question, text) not in self._known]
+        batches = [new[start : start + _BATCH] for start in range(0, len(new), _BATCH)]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "rerank") as pool:
+            for scores in pool.map(partial(self._scored, question), batches):
+                self._known |= scores
+        return [self._known[question, text] for text in texts]
 
-    def _relevance(self, question: str, text: str) -> float:
-        """A logit: above zero, the text probably bears on the question."""
-        pair = self._tokenizer.encode(question, text)
-        pooled = np.tanh(self._network.linear("pooler.dense", self._network.encode(pair.ids, pair.type_ids)[0]))
-        return float(self._network.linear("classifier", pooled)[0])
+    def _scored(self, question: str, texts: list[str]) -> dict[tuple[str, str], float]:
+        pairs = [self._tokenizer.encode(question, text) for text in texts]
+        states = self._network.encode([(pair.ids, pair.type_ids) for pair in pairs], firsts_only=True)
+        logits = self._network.linear("classifier", np.tanh(self._network.linear("pooler.dense", states)))
+        return {(question, text): float(logit) for text, (logit,) in zip(texts, logits, strict=True)}
 
 
 class Judgement(NamedTuple):
-    contradicts: float
-    entails: float
+    entailment: float
     neutral: float
+    contradiction: float
 
 
 class Entailment:
     """English only."""
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer, self._network = _tokenizer(folder, 384), Deberta(folder)
+        self._pieces, self._network = Unigram(folder / "tokenizer.json"), Deberta(folder)
+        self.judge = lru_cache(maxsize=_REMEMBERED)(self._judge)
 
     @_single_threaded()
-    def judge(self, premise: str, claim: str) -> Judgement:
-        states = self._network.encode(self._tokenizer.encode(premise, claim).ids)
-        logits = self._network.linear("classifier", gelu(self._network.linear("pooler.dense", states[0])))
-        return Judgement(*map(float, softmax(logits)))
+    def _judge(self, premise: str, claim: str) -> Judgement:
+        network, start, end = self._network, self._pieces.special["[CLS]"], self._pieces.special["[SEP]"]
+        claimed = self._pieces.encode(claim)[:_JUDGED_TOKENS]
+        given = self._pieces.encode(premise)[: _JUDGED_TOKENS - len(claimed) // 2]
+        pooled = gelu(network.linear("pooler.dense", network.encode([start, *given, end, *claimed, end])))
+        chances = softmax(network.linear("classifier", pooled)[0])
+        return Judgement(**{label: float(chances[n]) for label, n in network.config["label2id"].items()})
 
 
 class Embedder:
     """Knows some fifty languages."""
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer, self._network = _tokenizer(folder, 192), Bert(folder)
-        self._vectors: dict[str, Floats] = {}
+        self._pieces, self._network = Unigram(folder / "tokenizer.json"), Bert(folder)
+        self._vector = lru_cache(maxsize=_REMEMBERED)(self._embedded)
 
     @_single_threaded()
     def similarity(self, first: str, second: str) -> float:
         return float(self._vector(first) @ self._vector(second))
 
-    def _vector(self, text: str) -> Floats:
-        if text not in self._vectors:
-            tokens = self._tokenizer.encode(text).ids
-            mean = self._network.encode(tokens, [0] * len(tokens)).mean(0)
-            self._vectors[text] = mean / np.linalg.norm(mean)
-        return self._vectors[text]
+    def _embedded(self, text: str) -> Floats:
+        special = self._pieces.special
+        tokens = [special["<s>"], *self._pieces.encode(text)[:_EMBEDDED_TOKENS], special["</s>"]]
+        mean: Floats = self._network.encode([(tokens, [0] * len(tokens))]).mean(0)
+        mean /= np.linalg.norm(mean)
+        return mean
