@@ -57,23 +57,32 @@ def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]
     )
 
 
-def misplaced_figure(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
-    """A figure lifted from one quote and hung on the words of another. The entailment model falls for these."""
+def misplaced_detail(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
+    """A figure or name lifted from one quote and hung on the words of another."""
     for breaks, run in groupby(claim, lambda token: token.key in (",", ";")):
         clause = [token for token in run if token.is_content and not breaks]
-        words = [(index, token) for index, token in enumerate(clause) if token.kind != "figure"]
-        for place, figure in enumerate(clause):
+        for place, detail in enumerate(clause):
+            words = [(index, token) for index, token in enumerate(clause) if not _same_sort(token, detail)]
             beside = [t for i, t in words if i < place][-2:] + [t for i, t in words if i > place][:2]
-            holders = [quote for quote in quotes if figure.kind == "figure" and quote.has(figure)]
-            at_home = any(_is_aside(q) or any(map(q.has, beside)) for q in holders)
+            holders = [quote for quote in quotes if detail.kind != "word" and quote.has(detail)]
+            at_home = any(any(map(quote.has, beside)) or _lends(quote, detail, quotes) for quote in holders)
             if holders and not at_home and any(quote.has(token) for quote in quotes for token in beside):
-                return figure
+                return detail
     return None
 
 
-def _is_aside(quote: Quote) -> bool:
-    """A dateline, or a sentence as short as "It opens in May", has no subject of its own."""
-    return not ends_sentence(quote.text) or sum(token.is_content for token in quote.tokens) <= _ASIDE_WORDS
+def _same_sort(token: Token, detail: Token) -> bool:
+    """The other parts of a date or of a name say nothing about where it belongs."""
+    return token.kind == detail.kind or (detail.kind == "name" and token.text[0].isupper())
+
+
+def _lends(quote: Quote, detail: Token, quotes: Sequence[Quote]) -> bool:
+    """A dateline or "It opens in May" dates the sentences around it, and a whole sentence names their subject."""
+    if detail.kind == "figure":
+        return not ends_sentence(quote.text) or sum(token.is_content for token in quote.tokens) <= _ASIDE_WORDS
+    others = [other for other in quotes if other != quote]
+    named_beside = ends_sentence(quote.text) and any(other.passage.id == quote.passage.id for other in others)
+    return named_beside or any(other.knows(detail) and not other.has(detail) for other in others)
 
 
 def missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:

@@ -136,7 +136,10 @@ def _is_related(quote: Quote, held: set[Token], new: set[Token], chosen: list[Qu
     if all(token.kind == "figure" for token in held):
         return same_page and len(quote.tokens) <= _DATELINE_WORDS
     names_the_subject = same_page and any(token.kind == "name" for token in new)
-    return names_the_subject or len(held) >= (2 if shares_a_phrase or same_page else 3)
+    bridged = any(other.has(token) for token in quote.tokens if token.kind == "name" for other in chosen)
+    has_detail = any(token.kind != "word" for token in new)
+    least = 1 if bridged and has_detail else 2 if shares_a_phrase or same_page or bridged or has_detail else 3
+    return names_the_subject or len(held) >= least
 
 
 def _pairs(tokens: Sequence[Token]) -> set[tuple[str, str]]:

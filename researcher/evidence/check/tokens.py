@@ -38,7 +38,7 @@ _REWRITES = (
     (re.compile(r"\bbetween them\b"), "together"),
     (re.compile(r"\bmil millones\b"), "billion"),
     (re.compile(r"(?<=\d)(?:st|nd|rd|th)\b"), ""),
-    (re.compile(r"\b((?:[A-Z]\.){2,})"), lambda match: match[1].replace(".", "")),
+    (re.compile(r"\b((?:[A-Z]\.)+[A-Z]\b\.?)"), lambda match: match[1].replace(".", "")),
     (re.compile(r"\btháng (\d{1,2})\b"), r"\1月"),
     (re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b"), r"\1 \2月 \3"),
     (re.compile(r"\b((?:19|20))(\d\d)[–-](\d\d)\b"), r"\1\2 - \1\3"),

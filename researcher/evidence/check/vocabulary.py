@@ -160,4 +160,3 @@ COUNTRIES = _grouped(
     }
 )
 LIST_WORDS = frozenset("and or nor with et ou und oder y и или".split())
-CONJUNCTIONS = frozenset("and but while whereas although which who than ;".split())
