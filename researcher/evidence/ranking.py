@@ -15,7 +15,10 @@ RERANKED = 40
 SEARCH_RANK_WEIGHT = 0.28
 POSITION_WEIGHT = 0.15
 RERANKER_WEIGHT = 0.25
+NEIGHBOUR_SHARE = 0.5
 SAME_TEXT = 0.7
+_LEADERS = 8
+_UNSEEN_RELEVANCE = -9.0
 _BRIDGES = 2
 _MOST_TERMS = 16  # No passage holds most of the words of a very long question.
 _OPENING_PASSAGES = 40
@@ -45,7 +48,7 @@ class Ranker:
             for item, relevance in zip(best, relevances, strict=True)
         ]
         ranked = sorted(best, key=lambda item: -item.score) + ranked[reranked:]
-        return self._with_second_hop(ranked, wanted)
+        return self._with_second_hop(_with_neighbours(ranked, len(best)), wanted)
 
     def relevances(self, question: str, excerpts: Sequence[tuple[Passage, str]]) -> list[float | None]:
         """The re-ranker's view of each excerpt of a passage, where it is there and knows the language."""
@@ -95,9 +98,23 @@ class Ranker:
         return leaders + bridges + [item for item in ranked[3:] if item.passage.id not in lifted]
 
 
+def _with_neighbours(ranked: list[Ranked], reranked: int) -> list[Ranked]:
+    """An answer often runs on into the next passage, which no longer repeats the question's words."""
+    leaders = {(item.passage.page_id, item.passage.position): item.score for item in ranked[:_LEADERS]}
+    # Those that the re-ranker never saw count as ones that it thought little of.
+    unseen = RERANKER_WEIGHT * _UNSEEN_RELEVANCE if any(item.relevance is not None for item in ranked) else 0
+    lifted = []
+    for place, item in enumerate(ranked):
+        score = item.score + (unseen if place >= reranked else 0)
+        beside = max(leaders.get((item.passage.page_id, item.passage.position + step), score) for step in (-1, 1))
+        lifted.append(replace(item, score=score + NEIGHBOUR_SHARE * max(beside - score, 0)))
+    return sorted(lifted, key=lambda item: -item.score)
+
+
 def _same_text(first: Passage, second: Passage) -> bool:
     """Near copies count once, unless they differ in a figure or a negation: that is a disagreement."""
-    if likeness(first.terms, second.terms) < SAME_TEXT:
+    shared = len(first.terms & second.terms)
+    if shared < SAME_TEXT * (len(first.terms) + len(second.terms) - shared or 1):
         return False
     return not any(term[0].isdigit() or term in ("not", "no") for term in first.terms ^ second.terms)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from researcher.evidence.passages import Passage
 from researcher.evidence.ranking import Ranked
+from researcher.evidence.terms import key_terms, terms
 
 # The re-ranker's logit where there is one, and otherwise the share of the question's terms.
 LEAST_RELEVANCE, LEAST_COVERAGE = -1.0, 0.25
 SURE_RELEVANCE, SURE_COVERAGE = 1.5, 0.45
 AMPLE_COVERAGE = 0.8  # Enough even when the re-ranker doubts.
+_RESTATED = 0.4  # Of the question's terms.
 _BEST = 10
 
 
@@ -21,6 +24,14 @@ def any_bears_on(ranked: Sequence[Ranked]) -> bool:
 
 def likely_answers(ranked: Sequence[Ranked]) -> bool:
     return any(_reaches(item, SURE_RELEVANCE, SURE_COVERAGE) for item in ranked[:_BEST])
+
+
+def addresses(question: str, sentence: str, cited: Sequence[Passage], ranked: Sequence[Ranked]) -> bool:
+    """Whether a checked sentence takes up the question's own words, or rests on a passage that likely answers it."""
+    wanted = set(key_terms(question))
+    return len(wanted.intersection(terms(sentence))) >= _RESTATED * len(wanted) or any(
+        item.relevance is None or item.relevance >= SURE_RELEVANCE for item in ranked if item.passage in cited
+    )
 
 
 def _reaches(item: Ranked, relevance: float, coverage: float) -> bool:

@@ -26,12 +26,19 @@ def new_names(passages: Sequence[Passage], earlier: Sequence[Focus]) -> list[str
     return sorted(weights, key=lambda name: -weights[name])
 
 
+def _unmet_names(topic: str, passages: Sequence[Passage]) -> list[str]:
+    """The question's own names that no good page is about: its other words may have crowded them out of the search."""
+    titles = [passage.title_terms for passage in passages]
+    return [name for name in names_in(topic) if " " in name and not any(set(key_terms(name)) <= t for t in titles)]
+
+
 def from_evidence(topic: str, passages: Sequence[Passage], earlier: Sequence[Focus]) -> Iterator[Proposal]:
     words = keywords(topic).split()
     # What the best passage leaves unanswered is what to ask about the names in it.
     unanswered = [word for word in words if not passages or stem(word) not in passages[0].terms] or words
-    for name in new_names(passages, earlier):
-        yield Proposal(focus=name, queries=[" ".join([name, *unanswered[:_TOPIC_WORDS]])], priority=3)
+    for name in (*_unmet_names(topic, passages), *new_names(passages, earlier)):
+        rest = [word for word in unanswered if word not in name.split()] if name not in topic else []
+        yield Proposal(focus=name, queries=[" ".join([name, *rest[:_TOPIC_WORDS]])], priority=3)
     subject = " ".join(sorted(sorted(words, key=len)[-_TOPIC_WORDS:], key=words.index))
     common = Counter(word for passage in passages for word in keywords(passage.text).lower().split() if len(word) > 4)
     angles = _ANGLES if language_of(topic) == "en" else ()

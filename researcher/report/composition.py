@@ -23,6 +23,7 @@ class Composition:
         self.not_found: list[str] = []
         self.notes: list[str] = []
         self.dropped = 0
+        self.refused: list[str] = []  # What the model wrote in vain. Never shown.
         self._sources: dict[int, Source] = {}
         self._said: list[frozenset[str]] = []
         self._next: Section | None = None

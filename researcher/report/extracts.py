@@ -12,11 +12,12 @@ from researcher.evidence.relevance import likely_answers
 from researcher.evidence.terms import key_terms, terms
 from researcher.report.composition import Composition
 
-_PASSAGES = 8
-_QUOTES_AFTER_ANSWER = 4
+_PASSAGES = 10
+_QUOTES_AFTER_ANSWER, _QUOTES_FOR_ANSWER = 4, 6
 _LEAST_RELEVANCE = -4.0
 _LEAST_WORDS = 3  # Besides names and figures, so that a dateline is not quoted.
 _SENTENCE_WEIGHT = 0.15
+_HINT_WEIGHT, _HINT_TERMS = 2.0, 4
 
 
 def add_quotes(composition: Composition, heading: str, quotes: Sequence[Quote], most: int) -> None:
@@ -27,14 +28,21 @@ def add_quotes(composition: Composition, heading: str, quotes: Sequence[Quote], 
 
 def back_up_answer(composition: Composition, question: str, ranked: Sequence[Ranked], ranker: Ranker) -> None:
     """Follows a small model's answer, or its failed try at one, with what the sources themselves say."""
-    if (composition.sections or composition.dropped) and likely_answers(ranked):
-        quotes = best_quotes(question, ranked, ranker, least=_LEAST_RELEVANCE)
-        add_quotes(composition, "What the sources say", quotes, _QUOTES_AFTER_ANSWER)
+    if (composition.sections or composition.refused) and likely_answers(ranked):
+        quotes = best_quotes(question, ranked, ranker, least=_LEAST_RELEVANCE, hints=composition.refused)
+        most = _QUOTES_AFTER_ANSWER if composition.sections else _QUOTES_FOR_ANSWER
+        add_quotes(composition, "What the sources say", quotes, most)
 
 
-def best_quotes(question: str, ranked: Sequence[Ranked], ranker: Ranker, least: float = -math.inf) -> list[Quote]:
-    """Whole sentences, by their passage's rank and their own relevance."""
+def best_quotes(
+    question: str, ranked: Sequence[Ranked], ranker: Ranker, *, least: float = -math.inf, hints: Sequence[str] = ()
+) -> list[Quote]:
+    """Whole sentences, by their passage's rank and their own relevance.
+
+    `hints` are refused answers. What one adds to the question often comes from the sentence that does answer it.
+    """
     wanted = set(key_terms(question))
+    hinted = [set(key_terms(hint)) - wanted for hint in hints]
     scores = {
         quote: item.score
         for item in ranked[:_PASSAGES]
@@ -46,7 +54,10 @@ def best_quotes(question: str, ranked: Sequence[Ranked], ranker: Ranker, least: 
     relevances = ranker.relevances(question, [(quote.passage, quote.text) for quote in scores])
     merits = {}
     for (quote, score), relevance in zip(scores.items(), relevances, strict=True):
-        held = len(wanted.intersection(terms(quote.text))) / (len(wanted) or 1)
-        if relevance is None or relevance >= least:
-            merits[quote] = score + (held if relevance is None else _SENTENCE_WEIGHT * relevance)
+        own = set(terms(quote.text))
+        held = len(wanted & own) / (len(wanted) or 1)
+        pointed_at = max((len(hint & own) / max(len(hint), _HINT_TERMS) for hint in hinted), default=0)
+        if relevance is None or relevance >= least or pointed_at >= 0.5:
+            merit = held if relevance is None else _SENTENCE_WEIGHT * relevance
+            merits[quote] = score + merit + _HINT_WEIGHT * pointed_at
     return sorted(merits, key=lambda quote: -merits[quote])

@@ -5,12 +5,19 @@ from collections.abc import Iterator
 
 from researcher.evidence.check import Verdict
 from researcher.evidence.check.tokens import tokenise
+from researcher.evidence.check.vocabulary import MONTHS
 from researcher.evidence.passages import ends_sentence
 from researcher.evidence.terms import key_terms, terms
 from researcher.language import language_of
 
 _OPENING_PHRASE = re.compile(r"((?:According to|As of|After|At|Before|By|During|For|In|On|Regarding) .+?), (?=\D)")
 _TRAILING_CLAUSE = re.compile(r", (?:which|with|and|as|[a-z]{3,}ing) [^,]+\.$")
+_YEAR, _MONTH = r"(?:1[5-9]|20)\d\d\b", f"(?i:{'|'.join(MONTHS['en'])})"
+_DATE = re.compile(
+    rf"^In (?:{_MONTH} )?{_YEAR}, | in (?:{_MONTH} )?{_YEAR}(?=[.,]| [a-z])(?!,? (?:and|or|to)\b)"
+    rf"|(?<=\b[Tt]he) {_YEAR}(?= [^\W\d])|(?<=[a-z] \d\d), {_YEAR}|(?<=[a-z] \d), {_YEAR}"
+)
+_LONG_NAME = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+")
 _POINTS_BACK = re.compile(r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those)\b")
 _SPEAKS_FOR_ITSELF = re.compile(r"\W|(We|Our|I|You|But|And)\b")
 _CONNECTIVE = re.compile(r"(However|Also|Additionally|Furthermore|Moreover|As a result|Therefore|In contrast), (\w)")
@@ -18,14 +25,36 @@ _LEAST_TERMS = 4
 
 
 def trimmed(sentence: str, question: str, verdict: Verdict) -> Iterator[str]:
-    """The sentence without an opening that it took from the question, or without its last clause."""
+    """The sentence without an opening that it took from the question, its loose details, or its last clause."""
     opening = _OPENING_PHRASE.match(sentence)
     if opening and set(key_terms(opening[1])) <= set(terms(question)) and not _picks_the_case(opening[1], verdict):
-        rest = sentence[opening.end() :]
-        yield rest[0].upper() + rest[1:]
-    shorter = _TRAILING_CLAUSE.sub(".", sentence)
-    if shorter != sentence and len(key_terms(shorter)) >= _LEAST_TERMS and not (opening and "," not in shorter):
+        yield from dict.fromkeys([rest := _capitalised(sentence[opening.end() :]), _bare(rest, question, verdict)])
+    if (bare := _bare(sentence, question, verdict)) != sentence:
+        yield bare
+    shorter = _TRAILING_CLAUSE.sub(".", bare)
+    if shorter != bare and len(key_terms(shorter)) >= _LEAST_TERMS and not (opening and "," not in shorter):
         yield shorter
+
+
+def _bare(sentence: str, question: str, verdict: Verdict) -> str:
+    """Without a date where the quotes have none, or the part of a longer name that only the question has."""
+    asked = set(terms(question))
+
+    def is_quoted(text: str) -> bool:
+        tokens = [token for token in tokenise(text, "en") if token.is_content]
+        return all(any(quote.knows(token) for quote in verdict.quotes) for token in tokens)
+
+    def name(match: re.Match[str]) -> str:
+        kept = [word for word in match[0].split() if is_quoted(word) or not asked.issuperset(terms(word))]
+        return " ".join(kept) if key_terms(" ".join(kept)) else match[0]
+
+    if not any(token.is_year for quote in verdict.quotes for token in quote.tokens):
+        sentence = _DATE.sub(lambda date: date[0] if is_quoted(date[0]) else "", sentence)
+    return _capitalised(_LONG_NAME.sub(name, sentence))
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _picks_the_case(opening: str, verdict: Verdict) -> bool:

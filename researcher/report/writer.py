@@ -1,9 +1,8 @@
 """Have the model write one section, and let through only the sentences that stored pages support."""
 
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -13,7 +12,7 @@ from researcher.evidence.briefing import shortened, with_evidence
 from researcher.evidence.check import Checker, Verdict
 from researcher.evidence.passages import Passage
 from researcher.evidence.ranking import Ranked
-from researcher.evidence.relevance import likely_answers
+from researcher.evidence.relevance import addresses, likely_answers
 from researcher.evidence.small_models import SmallModels
 from researcher.language import NAMES
 from researcher.models.base import Prompt, PromptTooLong, ReplyBroken, ReplyCut
@@ -22,13 +21,11 @@ from researcher.progress import Progress
 from researcher.question import Question
 from researcher.report.composition import Composition
 from researcher.report.drafts import Draft, DraftReader
-from researcher.report.repairs import after_a_gap, nearest_quote, trimmed
-
-Mend = Callable[[str, Verdict], str | None]
+from researcher.report.editor import Editor, Mend
+from researcher.report.repairs import nearest_quote
 
 DIRECT_LENGTH = "one to three sentences"
 REPAIR_TOKENS = 120
-WORTH_REPAIRING = 0.45  # Further from its quotes than this, a sentence is invention and not a slip.
 _HEADINGS_SHOWN = 6
 _MOST_WASTED = 3  # Sentences in a row that repeat or are far from any quote, before the model is stopped.
 
@@ -73,6 +70,11 @@ class Writer:
         repairs = self._depth.repairs if broad or likely_answers(ranked) else 0
         mend: Mend = self._rewritten if self._depth.capable else nearest_quote if broad else lambda *failure: None
 
+        def may_open(sentence: str, verdict: Verdict) -> bool:
+            """A small model that lacks the answer does not say so: it writes something else that is true."""
+            cited = [quote.passage for quote in verdict.quotes]
+            return broad or self._depth.capable or addresses(question.topic, sentence, cited, ranked)
+
         def build(evidence: str) -> Prompt:
             return prompts.render(
                 "write",
@@ -89,8 +91,9 @@ class Writer:
         def draft(prompt: Prompt, shown: list[Passage]) -> None:
             if not shown:
                 raise PromptTooLong
-            checker = Checker(shown, self._small_models, question.text)
-            self._settle(self._stream(prompt, checker, question), checker, question, mend, repairs)
+            editor = Editor(question, Checker(shown, self._small_models, question.text), self._composition, may_open)
+            self._stream(prompt, editor)
+            editor.settle(mend, repairs)
 
         before, passages = len(self._composition.quotes), [item.passage for item in ranked]
         budget = self._depth.theme_evidence if theme else self._depth.answer_evidence
@@ -103,54 +106,19 @@ class Writer:
                 attempt()
         return len(self._composition.quotes) > before
 
-    def _stream(self, prompt: Prompt, checker: Checker, question: Question) -> list[tuple[Draft, Verdict]]:
-        """Adds sentences as they come, until one fails. Returns that one and the rest, to keep their order."""
-        waiting: list[tuple[Draft, Verdict]] = []
-        wasted, begun = 0, False
+    def _stream(self, prompt: Prompt, editor: Editor) -> None:
+        wasted = 0
         try:
             with closing(drafts_of(self._model, prompt, self._reply, self._cancel)) as drafts:
-                for draft in drafts:
-                    if draft.declines and not begun:
+                for number, draft in enumerate(drafts):
+                    if draft.declines and not number:
                         break
-                    begun, wasted = True, wasted + 1
-                    if self._is_news(draft, question) and all(draft != earlier for earlier, _ in waiting):
-                        verdict = checker.check(draft.text)
-                        wasted = wasted if verdict.closeness < WORTH_REPAIRING and verdict.fault else 0
-                        if waiting or verdict.fault:
-                            waiting.append((draft, verdict))
-                        else:
-                            self._add(draft, verdict)
+                    wasted = 0 if editor.offer(draft) else wasted + 1
                     if wasted == _MOST_WASTED:
                         self._composition.note("A section was ended early: the model had left its sources behind.")
                         break
         except ReplyCut as cut:
             self._composition.note(f"A section was cut short. {cut}")
-        return waiting
-
-    def _add(self, draft: Draft, verdict: Verdict) -> None:
-        if not self._composition.has_drawn_on(draft.text, verdict.quotes):
-            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
-
-    def _is_news(self, draft: Draft, question: Question) -> bool:
-        return not (draft.declines or question.is_echoed_by(draft.text) or self._composition.has_said(draft.text))
-
-    def _settle(
-        self, waiting: list[tuple[Draft, Verdict]], checker: Checker, question: Question, mend: Mend, repairs: int
-    ) -> None:
-        gap = False
-        for draft, verdict in waiting:
-            text: str | None = draft.text
-            if verdict.fault and repairs and verdict.closeness >= WORTH_REPAIRING:
-                shorter = trimmed(draft.text, question.text, verdict)
-                if not (text := next((text for text in shorter if not checker.check(text).fault), None)):
-                    repairs -= 1
-                    text = mend(draft.text, verdict)
-                verdict = checker.check(text) if text else verdict
-            text = after_a_gap(text) if gap and text else text
-            gap = bool(verdict.fault) or not text
-            self._composition.dropped += gap
-            if text and not gap and self._is_news(replace(draft, text=text), question):
-                self._add(replace(draft, text=text), verdict)
 
     def _rewritten(self, sentence: str, verdict: Verdict) -> str | None:
         evidence = " ".join(quote.text for quote in verdict.quotes[:2])

@@ -1,0 +1,70 @@
+"""Decide the fate of each sentence that the model writes for one section: kept, mended, dropped or passed over."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from researcher.evidence.check import Checker, Verdict
+from researcher.question import Question
+from researcher.report.composition import Composition
+from researcher.report.drafts import Draft
+from researcher.report.repairs import after_a_gap, trimmed
+
+Mend = Callable[[str, Verdict], str | None]
+Fits = Callable[[str, Verdict], bool]
+
+WORTH_REPAIRING = 0.45  # Further from its quotes than this, a sentence is invention and not a slip.
+
+
+class Editor:
+    """`may_open` says whether a true sentence is fit to be the section's first."""
+
+    def __init__(self, question: Question, checker: Checker, composition: Composition, may_open: Fits) -> None:
+        self._question, self._checker, self._composition, self._may_open = question, checker, composition, may_open
+        self._waiting: list[tuple[Draft, Verdict]] = []
+        self._opened = False
+
+    def offer(self, draft: Draft) -> bool:
+        """Tells whether the sentence was worth its tokens. Once one fails, the rest wait behind it, in order."""
+        if not self._is_news(draft) or any(draft == earlier for earlier, _ in self._waiting):
+            return False
+        verdict = self._checker.check(draft.text)
+        if self._waiting or verdict.fault:
+            self._waiting.append((draft, verdict))
+        else:
+            self._add(draft, verdict)
+        return not verdict.fault or verdict.closeness >= WORTH_REPAIRING
+
+    def settle(self, mend: Mend, repairs: int) -> None:
+        """Trimming is free, and `mend` is called at most `repairs` times. With none, nothing is repaired."""
+        gap = False
+        for draft, verdict in self._waiting:
+            text: str | None = draft.text
+            if verdict.fault and repairs and verdict.closeness >= WORTH_REPAIRING:
+                if shorter := self._trimmed(draft.text, verdict):
+                    text, verdict = shorter
+                else:
+                    repairs -= 1
+                    text = mend(draft.text, verdict)
+                    verdict = self._checker.check(text) if text else verdict
+            text = after_a_gap(text) if gap and text else text
+            gap = bool(verdict.fault) or not text
+            if gap:
+                self._composition.dropped += 1
+                self._composition.refused.append(draft.text)
+            elif text and self._is_news(mended := replace(draft, text=text)):
+                self._add(mended, verdict)
+
+    def _trimmed(self, sentence: str, verdict: Verdict) -> tuple[str, Verdict] | None:
+        checked = ((text, self._checker.check(text)) for text in trimmed(sentence, self._question.text, verdict))
+        return next((pair for pair in checked if not pair[1].fault), None)
+
+    def _add(self, draft: Draft, verdict: Verdict) -> None:
+        if not (self._opened or self._may_open(draft.text, verdict)):
+            self._composition.refused.append(draft.text)
+        elif not self._composition.has_drawn_on(draft.text, verdict.quotes):
+            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
+            self._opened = True
+
+    def _is_news(self, draft: Draft) -> bool:
+        echoes = self._question.is_echoed_by(draft.text)
+        return not (draft.declines or echoes or self._composition.has_said(draft.text))
