@@ -36,7 +36,7 @@ from researcher.report.summariser import Summariser, evidence_for
 from researcher.report.writer import Writer
 from researcher.search_config import search_config
 from researcher.settings import Settings
-from researcher.steering import POLL_SECONDS, Steering, in_background, raise_if_set, result_of
+from researcher.steering import POLL_SECONDS, Steering, StopReason, in_background, raise_if_set, result_of
 from scraper.search import Searcher
 from scraper.urls import normalise_url
 
@@ -72,10 +72,10 @@ class Engine:
     def usage(self) -> Usage:
         return self.progress.usage(self.folder.store.page_count)
 
-    def research(self, rounds: int | None, minutes: float | None) -> str:
+    def research(self, rounds: int | None, minutes: float | None) -> StopReason:
         self._small_models.prefetch(self.question.answer_language)
         self._set_unfinished(True)
-        self._journal.record(stop_reason="interrupted")
+        self._journal.record("stop_reason", "interrupted")
         self._queue_question()
         self._journal.make_all_due()
         documents_only = self._engines.web is None
@@ -87,7 +87,7 @@ class Engine:
         budget = Budget(rounds, minutes, self._settings.network_wait)
         reason = loop.run(budget, self.steering, self._read_given, self._assess)
         reason = "documents read" if documents_only and not self.steering.stop_reason else reason
-        self._journal.record(stop_reason=reason)
+        self._journal.record("stop_reason", reason)
         return reason
 
     def write_report(self) -> Report:
@@ -139,16 +139,17 @@ class Engine:
     def focuses(self) -> list[Focus]:
         return self._journal.focuses()
 
-    def stop_reason(self) -> str:
-        return str(self._journal.fact("stop_reason", "interrupted"))
+    def stop_reason(self) -> StopReason:
+        reason: StopReason = self._journal.fact("stop_reason", "interrupted")
+        return reason
 
     def last_report(self) -> Report | None:
         return next(iter(self._writings(_REPORTS, 1)), None)
 
     def save_usage(self) -> None:
-        self._journal.record(usage=asdict(self.usage()))
+        self._journal.record("usage", asdict(self.usage()))
         if self._model and self._model.speed:
-            self._journal.record(speed=[self._model.name, *astuple(self._model.speed)])
+            self._journal.record("speed", [self._model.name, *astuple(self._model.speed)])
 
     def rest(self) -> None:
         self._gatherer.abandon()
@@ -249,7 +250,7 @@ class Engine:
         return [replace(from_dict(fields), folder=self.folder.path) for fields in self._journal.writings(kinds, limit)]
 
     def _set_unfinished(self, unfinished: bool) -> None:
-        self._journal.record(unfinished=unfinished)
+        self._journal.record("unfinished", unfinished)
         self.unfinished = unfinished
 
     def _await_download(self, what: str, download: threading.Thread) -> None:

@@ -3,12 +3,20 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from researcher.errors import Interrupted
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
+StopReason = Literal[
+    "stopped by the user",
+    "round limit reached",
+    "time limit reached",
+    "documents read",
+    "search unavailable",
+    "interrupted",
+]
 
 
 class Steering:
@@ -16,12 +24,12 @@ class Steering:
 
     def __init__(self) -> None:
         self.cancel = threading.Event()
-        self.stop_reason: str | None = None
+        self.stop_reason: StopReason | None = None
         self.paused = False
         self.closing = threading.Event()
         self._lock = threading.RLock()
 
-    def stop(self, reason: str) -> None:
+    def stop(self, reason: StopReason) -> None:
         with self._lock:
             self.stop_reason = self.stop_reason or reason
             self.cancel.set()

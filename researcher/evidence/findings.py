@@ -30,12 +30,12 @@ class Findings:
                     begun = file.read(len(entry))
                     if not entry.startswith(begun):  # The user has added something of their own.
                         size, begun = file.seek(0, os.SEEK_END), b""
-                        self._journal.record(findings=(last_page, size))
+                        self._journal.record("findings", (last_page, size))
                     file.write(entry[len(begun) :])
                     file.flush()
                     os.fsync(file.fileno())
                     last_page, size = last_page + 1, size + len(entry)
-                    self._journal.record(findings=(last_page, size))
+                    self._journal.record("findings", (last_page, size))
         except OSError as error:
             raise cannot_write(self._path, error) from None
 

@@ -35,7 +35,7 @@ class RunFolder:
             self.close = stack.pop_all().close
 
     @classmethod
-    def create(cls, reports_dir: Path, question: str, **facts: object) -> "RunFolder":
+    def create(cls, reports_dir: Path, question: str, sources: dict[str, object] | None = None) -> "RunFolder":
         try:
             with ExitStack() as undo:
                 path = _new_directory(reports_dir, question)
@@ -43,7 +43,8 @@ class RunFolder:
                 # The file gets its name only once it is a whole run, so a crash never leaves half of one.
                 draft = path / f"{database.FILE_NAME}.new"
                 with closing(Database(draft, create=True)) as created:
-                    Journal(created).record(question=question, **facts)
+                    Journal(created).record("question", question)
+                    Journal(created).record("sources", sources or {})
                 draft.replace(path / database.FILE_NAME)
                 undo.pop_all()
         except (OSError, StorageError) as error:

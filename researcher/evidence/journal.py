@@ -8,6 +8,7 @@ from typing import Any, Literal
 from researcher.evidence.database import Database
 from researcher.records import Focus, FocusState
 
+FactName = Literal["question", "sources", "findings", "usage", "speed", "stop_reason", "search_error", "unfinished"]
 WritingKind = Literal["report", "lesser report", "answer"]  # A lesser report is cut short, or has no findings.
 
 
@@ -26,14 +27,12 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def fact(self, name: str, default: Any = None) -> Any:
+    def fact(self, name: FactName, default: Any = None) -> Any:
         found = self._database.rows("select value from facts where name = ?", (name,))
         return self._database.decoded(found[0][0]) if found else default
 
-    def record(self, **facts: object) -> None:
-        with self._database.transaction() as connection:
-            rows = [(name, json.dumps(value)) for name, value in facts.items()]
-            connection.executemany("insert or replace into facts values (?, ?)", rows)
+    def record(self, name: FactName, value: object) -> None:
+        self._database.write("insert or replace into facts values (?, ?)", (name, json.dumps(value)))
 
     def focuses(self) -> list[Focus]:
         rows = self._database.rows(

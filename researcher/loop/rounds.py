@@ -16,7 +16,7 @@ from researcher.loop.strategist import Strategist
 from researcher.loop.worker import Worker
 from researcher.progress import Progress
 from researcher.records import Focus
-from researcher.steering import POLL_SECONDS, Steering, in_background, raise_if_set
+from researcher.steering import POLL_SECONDS, Steering, StopReason, in_background, raise_if_set
 from scraper.errors import SearchError
 
 FIRST_REST, LONGEST_REST, LONGEST_REST_WITH_BUDGET = 5.0, 900.0, 20.0
@@ -58,7 +58,7 @@ class Rounds:
         steering: Steering,
         prepare: Callable[[threading.Event], None],
         assess: Callable[[threading.Event], None],
-    ) -> str:
+    ) -> StopReason:
         """Returns the reason for stopping. A round that was left half done counts as the first."""
         done = self._agenda.round - self._agenda.round_is_open
         last = None if budget.rounds is None else done + budget.rounds
@@ -80,7 +80,7 @@ class Rounds:
             steering.cancel.set()  # Ends a plan still being made.
             self._agenda.put_back()
 
-    def _research(self, last: int | None, budget: Budget, cancel: threading.Event) -> str:
+    def _research(self, last: int | None, budget: Budget, cancel: threading.Event) -> StopReason:
         try:
             while not self._round(last, budget, cancel):
                 self._slow_down_if_dry(budget, cancel)

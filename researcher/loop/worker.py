@@ -64,7 +64,7 @@ class Worker:
                 break
             except SearchError as error:
                 left = float("inf") if patience is None else began + patience - time.monotonic()
-                self._journal.record(search_error=error.message)
+                self._journal.record("search_error", error.message)
                 if not error.temporary or left <= 0:
                     raise
             limit = "" if patience is None else f" The run ends if it is still down in {left:.0f} s."
@@ -74,6 +74,6 @@ class Worker:
             pause = min(2 * pause, LONGEST_WAIT)
         if self._journal.fact("search_error"):  # Stored, since an outage can outlast a pause or the process.
             self._journal.make_all_due()
-            self._journal.record(search_error=None)
+            self._journal.record("search_error", None)
             self._gatherer.read(self._journal.due_leads(self._agenda.round), self._agenda.round)
         return hits

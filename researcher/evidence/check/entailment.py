@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from researcher.evidence.check.details import missing_figures, missing_name
-from researcher.evidence.check.quotes import Quote
+from researcher.evidence.check.quotes import Quote, quotes_in
 from researcher.evidence.check.tokens import Token
 from researcher.evidence.small_models.readers import Entailment, Judgement
 
@@ -13,6 +13,7 @@ SURE = 0.9  # ...when a rule of wording speaks against it,
 LIKELY = 0.6  # ...as a rule,
 POSSIBLE = 0.1  # ...and when it keeps close to one page and is long, since each further detail lowers the figure.
 LONG_CLAIM_WORDS = 8
+_PASSAGES_READ = 3
 
 
 def least_entailment(claim: Sequence[Token], quotes: Sequence[Quote], *, suspect: bool, close: bool) -> float:
@@ -24,28 +25,29 @@ def least_entailment(claim: Sequence[Token], quotes: Sequence[Quote], *, suspect
 def best_support(
     sentence: str, claim: Sequence[Token], quotes: list[Quote], entailment: Entailment
 ) -> tuple[list[Quote], Judgement]:
-    """The first choice of quotes that leaves no doubt, or else the one that says most, for or against."""
+    """The quotes of the first reading that leaves no doubt, or else of the one that says most, for or against."""
     judged = []
-    for choice in _choices(claim, quotes):
-        judged.append((choice, entailment.judge(_premise(choice), sentence)))
-        if judged[-1][1].entailment >= SURE or (choice == quotes and judged[-1][1].contradiction >= SURE):
+    for cited, read in _readings(claim, quotes):
+        judged.append((cited, judgement := entailment.judge(_premise(read), sentence)))
+        if judgement.entailment >= SURE or (read == quotes and judgement.contradiction >= SURE):
             break
     best = max(judged, key=lambda pair: pair[1].entailment)
     return best if best[1].entailment >= LIKELY else min(judged, key=lambda pair: pair[1].neutral)
 
 
-def _choices(claim: Sequence[Token], quotes: list[Quote]) -> Iterator[list[Quote]]:
-    """Those that hold its figures and names; all; and all with the sentences that may say what their "it" is."""
+def _readings(claim: Sequence[Token], quotes: list[Quote]) -> Iterator[tuple[list[Quote], list[Quote]]]:
+    """What would be cited and what is read: the quotes with its figures and names, all, and all in their passages."""
     needed = quotes
     for quote in quotes[:0:-1]:
         rest = [other for other in needed if other != quote]
         if not (missing_figures(claim, rest) or missing_name(claim, rest)):
             needed = rest
     if needed != quotes:
-        yield needed
-    yield quotes
-    if neighbours := [quote for quote in quotes[0].neighbours() if quote not in quotes]:
-        yield quotes + neighbours
+        yield needed, needed
+    yield quotes, quotes
+    passages = list(dict.fromkeys(quote.passage for quote in quotes))[:_PASSAGES_READ]
+    if len(whole := list(dict.fromkeys([*quotes, *quotes_in(passages)]))) > len(quotes):
+        yield list(dict.fromkeys([*quotes, *quotes[0].neighbours()])), whole
 
 
 def _premise(quotes: Sequence[Quote]) -> str:
