@@ -47,7 +47,9 @@ def measure_each(path: Path, cases: Iterable[Row], measure: Callable[[Row], Row]
     """Measure the cases that `path` does not hold yet, saving each result as it comes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     saved = {row["id"]: row for row in read_rows(path)} if path.exists() else {}
-    rows = []
+    rows, cases = [], list(cases)
+    if reused := sum(case["id"] in saved for case in cases):
+        print(f"{reused} results are reused from {path}. Delete it to measure them again.", flush=True)
     for case in cases:
         if case["id"] not in saved:
             saved[case["id"]] = {"id": case["id"], **measure(case)}

@@ -116,7 +116,7 @@ def main() -> None:
     flags.add_argument("--peer", metavar="PYTHON", help="also run local-deep-research, installed for this Python")
     options = flags.parse_args()
     bench, name = Bench(options), options.measure
-    results = options.results / f"{name}.jsonl"
+    results = options.results / f"{name}-{re.sub(r'[^a-z0-9.]+', '-', options.model.lower())}.jsonl"
     if name == "hidden":
         show_means(name, measure_each(results, list(bench.unanswerable())[:: options.every], bench.hidden))
         return
@@ -125,7 +125,7 @@ def main() -> None:
     with offline_web(options.data, folder) as web:
         show_means(name, measure_each(results, cases, partial(bench.chain if name == "chain" else bench.ours, web)))
         if options.peer:
-            show_means("peer", measure_each(options.results / f"peer-{name}.jsonl", cases, partial(bench.peer, web)))
+            show_means("peer", measure_each(results.with_stem(f"peer-{results.stem}"), cases, partial(bench.peer, web)))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import ipaddress
 from urllib.parse import urlsplit
 
-from scraper.addresses import is_loopback
+from scraper.addresses import is_local_name, is_loopback
 
 OLLAMA_PORT = 11434
 
@@ -55,7 +55,7 @@ def is_own_network(url: str) -> bool:
     host = host_name(url)
     if address := _ip_address(host):
         return not address.is_global
-    return "." not in host or host.endswith((".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net"))
+    return is_local_name(host)
 
 
 def _ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -1,6 +1,7 @@
 """The command line. It imports nothing heavy until the flags are known to need it."""
 
 import argparse
+import errno
 import io
 import math
 import os
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from researcher.errors import Interrupted, ResearchError, UsageError
-from researcher.plain import one_line, plain
+from researcher.plain import plain
 from researcher.version import __version__
+from scraper.text import one_line
 
 _MOST_PIPED_CHARACTERS = 100_000  # Far past any question, which the run then refuses; stdin may never end.
 _EXAMPLES = """\
@@ -46,6 +48,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         _complain(Interrupted("Stopped."))
         return 1
     except BrokenPipeError:
+        _discard_output()
+        return 1
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG):
+            raise
+        _complain(ResearchError(f"Can't write the output ({error.strerror}). Free some disk space, then --resume."))
         _discard_output()
         return 1
 

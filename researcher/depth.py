@@ -22,9 +22,42 @@ class Depth:
 
 
 DEPTHS = {
-    "brief": Depth(1000, 700, 400, 260, 3, 0, 2, False, "five short sentences", "four short sentences"),
-    "standard": Depth(2500, 1600, 1000, 450, 6, 2, 3, True, "one paragraph", "one full paragraph"),
-    "deep": Depth(6000, 4000, 2500, 900, 20, 5, 5, True, "one full paragraph", "two or three full paragraphs"),
+    "brief": Depth(
+        answer_evidence=1000,
+        theme_evidence=700,
+        gap_evidence=400,
+        reply=260,
+        survey_themes=3,
+        fact_themes=0,
+        repairs=2,
+        capable=False,
+        overview="five short sentences",
+        length="four short sentences",
+    ),
+    "standard": Depth(
+        answer_evidence=2500,
+        theme_evidence=1600,
+        gap_evidence=1000,
+        reply=450,
+        survey_themes=6,
+        fact_themes=2,
+        repairs=3,
+        capable=True,
+        overview="one paragraph",
+        length="one full paragraph",
+    ),
+    "deep": Depth(
+        answer_evidence=6000,
+        theme_evidence=4000,
+        gap_evidence=2500,
+        reply=900,
+        survey_themes=20,
+        fact_themes=5,
+        repairs=5,
+        capable=True,
+        overview="one full paragraph",
+        length="two or three full paragraphs",
+    ),
 }
 _DEEP_SECONDS, _STANDARD_SECONDS = 25, 60  # For the model to read and write one standard section.
 _LONG_RUN_SECONDS = 20 * 60

@@ -1,10 +1,8 @@
 """The parts of one open run, wired together. `Run` is its public face."""
 
 import threading
-from collections.abc import Iterable
 from dataclasses import asdict, astuple, replace
 from datetime import date
-from pathlib import Path
 
 from researcher.chat.agent import Agent
 from researcher.chat.conversation import TURNS_REMEMBERED, standing_alone
@@ -12,11 +10,12 @@ from researcher.chat.tools import Engines, Toolbox
 from researcher.depth import Depth, choose_depth
 from researcher.errors import ModelError, ResearchError
 from researcher.events import Assessed
-from researcher.evidence.folder import REPORT_NAME, RunFolder
-from researcher.evidence.journal import Lead, WritingKind
+from researcher.evidence.folder import RunFolder
+from researcher.evidence.journal import Candidate
 from researcher.evidence.ranking import Ranked, Ranker
 from researcher.evidence.small_models import SmallModels
 from researcher.loop.agenda import Agenda
+from researcher.loop.documents import Documents
 from researcher.loop.gatherer import Gatherer
 from researcher.loop.queries import as_query
 from researcher.loop.rounds import Budget, Rounds
@@ -27,11 +26,9 @@ from researcher.models.model import Model, connect
 from researcher.progress import Progress
 from researcher.question import Question
 from researcher.records import Focus, Report, Usage
+from researcher.report.archive import PREVIOUS_NAME, Archive
 from researcher.report.composition import Composition
 from researcher.report.extracts import back_up_answer
-from researcher.report.html import to_html
-from researcher.report.json_export import from_dict, to_dict
-from researcher.report.markdown import to_markdown
 from researcher.report.summariser import Summariser, evidence_for
 from researcher.report.writer import Writer
 from researcher.search_config import search_config
@@ -41,8 +38,6 @@ from scraper.search import Searcher
 from scraper.urls import normalise_url
 
 _DOCUMENTS_SKIMMED = 10
-_PREVIOUS_NAME = "report.previous.md"
-_REPORTS: tuple[WritingKind, ...] = ("report", "lesser report")
 
 
 def connect_model(settings: Settings, progress: Progress) -> Model:
@@ -59,10 +54,12 @@ class Engine:
         self.question = Question(folder.question)
         self.unfinished: bool = self._journal.fact("unfinished", False)
         self.steering = Steering()
+        self.archive = Archive(folder)
         self.agenda = Agenda(self._journal)
         self._small_models = SmallModels(settings.small_models, progress.notify, self._await_download)
         self._ranker = Ranker(folder.store, self._small_models)
         self._gatherer = Gatherer(folder, settings, progress)
+        self._documents = Documents(settings.docs, folder.store, self._gatherer, progress)
         self._engines = _engines(settings, progress)
 
     @property
@@ -104,19 +101,19 @@ class Engine:
             skipped = f" The last one was skipped: {self._gatherer.last_skip}." if self._gatherer.last_skip else ""
             composition.note(f"No page was stored.{skipped}")
         full = summariser.complete and bool(composition.sections)
-        if not full:
-            self._keep_full_report(composition)
+        if not full and self.archive.set_aside_full_report():
+            composition.note(f"The last full report is kept as {PREVIOUS_NAME}.")
         report = self._finished(self.question, composition, reason)
         self._set_unfinished(True)  # Until the files are written too.
-        self._remember("report" if full else "lesser report", report)
-        self._export(report, REPORT_NAME)
-        self._set_unfinished(not summariser.complete or reason == "search unavailable")
+        self.archive.save_report(report, full=full)
+        pages_still_due = not self.folder.store.page_count and self._journal.has_candidates()
+        self._set_unfinished(not summariser.complete or reason == "search unavailable" or pages_still_due)
         return report
 
     def ask(self, typed: Question) -> Report:
         cancel, model = self.steering.cancel, self._connected()
-        self._read_documents(cancel)
-        turns = [*self._writings(_REPORTS, 1), *self._writings(["answer"], TURNS_REMEMBERED)][-TURNS_REMEMBERED:]
+        self._documents.read(cancel)
+        turns = self.archive.latest_turns(TURNS_REMEMBERED)
         with self.progress.waiting("model: reading the conversation"):
             question = standing_alone(typed, turns, model, cancel)
         composition = Composition(self.folder.store, self.progress.emit)
@@ -133,7 +130,7 @@ class Engine:
             back_up_answer(composition, question.topic, toolbox.evidence, self._ranker)
         answer = self._finished(typed, composition, reason)
         # The rewritten question is the one remembered, so that a chain of follow-ups keeps its subject.
-        self._remember("answer", replace(answer, question=question.text, focuses=()))
+        self.archive.save_answer(replace(answer, question=question.text, focuses=()))
         return answer
 
     def focuses(self) -> list[Focus]:
@@ -142,9 +139,6 @@ class Engine:
     def stop_reason(self) -> StopReason:
         reason: StopReason = self._journal.fact("stop_reason", "interrupted")
         return reason
-
-    def last_report(self) -> Report | None:
-        return next(iter(self._writings(_REPORTS, 1)), None)
 
     def save_usage(self) -> None:
         self._journal.record("usage", asdict(self.usage()))
@@ -180,21 +174,19 @@ class Engine:
 
     def _queue_question(self) -> None:
         """Its links and its own search, unless the run has them already."""
-        self._journal.add_leads(Lead(normalise_url(url), url, None, 0) for url in self.question.urls)
+        self._journal.add_candidates(Candidate(normalise_url(url), url, None, 0) for url in self.question.urls)
         query = as_query(self.question.topic)
         if query and self._engines.web and not any(focus.queries == (query,) for focus in self.focuses()):
             self.agenda.add([Focus(round=0, text=query, priority=5, queries=(query,))])
 
     def _read_given(self, cancel: threading.Event) -> None:
         """The user's links and files come before any search."""
-        self._gatherer.read([lead for lead in self._journal.due_leads(0) if lead.focus is None], self.agenda.round)
-        self._read_documents(cancel)
+        self._gatherer.read(
+            [candidate for candidate in self._journal.due_candidates(0) if candidate.focus is None], self.agenda.round
+        )
+        self._documents.read(cancel)
         if self.question.urls:
             self._gatherer.settle(cancel)
-
-    def _read_documents(self, cancel: threading.Event) -> None:
-        if self._settings.docs:
-            self._gatherer.read_documents(self._settings.docs, cancel)
 
     def _evidence(self) -> list[Ranked]:
         store = self.folder.store
@@ -232,22 +224,6 @@ class Engine:
             dropped=composition.dropped,
             notes=tuple(composition.notes),
         )
-
-    def _keep_full_report(self, composition: Composition) -> None:
-        for report in self._writings(["report"], 1):
-            self._export(report, _PREVIOUS_NAME)
-            composition.note(f"The last full report is kept as {_PREVIOUS_NAME}.")
-
-    def _export(self, report: Report, name: str) -> None:
-        self.folder.replace_file(name.removesuffix(".md") + ".html", to_html(report))
-        self.folder.replace_file(name, to_markdown(report))
-
-    def _remember(self, kind: WritingKind, report: Report) -> None:
-        """Without its folder, which may be moved or sent to someone."""
-        self._journal.add_writing(kind, to_dict(replace(report, folder=Path())))
-
-    def _writings(self, kinds: Iterable[WritingKind], limit: int) -> list[Report]:
-        return [replace(from_dict(fields), folder=self.folder.path) for fields in self._journal.writings(kinds, limit)]
 
     def _set_unfinished(self, unfinished: bool) -> None:
         self._journal.record("unfinished", unfinished)

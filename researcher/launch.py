@@ -9,7 +9,7 @@ from pathlib import Path
 
 from researcher.doctor import require_writable
 from researcher.errors import ModelError, ResearchError, UsageError
-from researcher.loop.gatherer import documents_in
+from researcher.loop.documents import documents_in
 from researcher.models.setup import prepared
 from researcher.question import Question
 from researcher.run import Run
@@ -18,7 +18,7 @@ from researcher.terminal.dialogue import TerminalDialogue
 from researcher.terminal.interactive import InteractiveView, greeting
 from researcher.terminal.listings import show_checks, show_runs
 from researcher.terminal.scripted import ScriptedView
-from researcher.ui.controller import Budget, Controller, View
+from researcher.ui.controller import Controller, Limits, View
 
 _ROUNDS_UNATTENDED = 3
 
@@ -70,10 +70,10 @@ def _view(options: Namespace) -> View:
     return ScriptedView(as_json=options.json)
 
 
-def _budget(options: Namespace, view: View) -> Budget | None:
+def _budget(options: Namespace, view: View) -> Limits | None:
     if options.rounds is not None or options.minutes is not None:
-        return Budget(options.rounds, options.minutes)
-    return Budget(_ROUNDS_UNATTENDED) if isinstance(view, ScriptedView) else None
+        return Limits(options.rounds, options.minutes)
+    return Limits(_ROUNDS_UNATTENDED) if isinstance(view, ScriptedView) else None
 
 
 def _check_folder(options: Namespace, settings: Settings) -> Path | None:

@@ -2,16 +2,11 @@
 
 import re
 
-from scraper.text import ESCAPE_SEQUENCE
+from scraper.text import visible
 
-# Controls, direction overrides and lone surrogates. ZWNJ and ZWJ stay: Persian and emoji need them.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_CURSOR_MOVES = re.compile("[\x0b\x0c\r\x85]")
 
 
 def plain(text: str) -> str:
     """The text without escape sequences or control characters; tabs and newlines stay."""
-    return _CONTROL.sub("", ESCAPE_SEQUENCE.sub("", text))
-
-
-def one_line(text: str) -> str:
-    return " ".join(plain(" ".join(text.split())).split())
+    return _CURSOR_MOVES.sub("", visible(text))

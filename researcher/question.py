@@ -29,14 +29,16 @@ _BRIEF = re.compile(
     re.I,
 )
 _OVERVIEW = re.compile(
-    r"\b(summari[sz]e|describe|explain|compare|discuss|outline|overview|review|trace|tell me about|history of|why"
+    r"\b(summari[sz]e|describe|explain|compare|discuss|overview|tell me about|history of|why"
     r"|how (do|does|did|have|has|can|could|should|will|would|is|are|to)"
-    r"|what (will|would|should|happened|led|causes|are|is known)"
-    r"|^(is|are|should|can|does|do|will)|effects|pros and cons|impacts?|future|trends|differences|(key|main) \w+s"
+    r"|what (will|would|should|happened|(\w+ )?led|causes|are|is known)"
+    r"|^(is|are|should|can|does|do|will|outline|review|trace)|pros and cons"
     r"|pourquoi|comment|warum|por qué|почему|tại sao)\b"
     r"|为什么|如何",
     re.I,
 )
+_BROAD_NOUN = re.compile(r"\b(effects|impacts?|future of|trends|differences|challenges|(key|main) \w+s)\b", re.I)
+_WANTS_A_FIGURE = re.compile(r"\b(how (many|much)|number of)\b", re.I)
 _QUESTION_WORD = re.compile(r"\b([Ww](ho|hat|hen|here|hich|hy)|[Hh]ow)\b")
 _YES_OR_NO = re.compile(r"(^|, )(is|are|was|were|do|does|did|can|will|has|have|should) | or ", re.I)
 
@@ -88,9 +90,9 @@ class Question:
     @property
     def is_survey(self) -> bool:
         """Whether it asks for an overview rather than a fact. A bare topic does."""
-        return bool(_OVERVIEW.search(self.topic)) or not (
-            _QUESTION_WORD.search(self.topic) or set("?？") & set(self.topic)
-        )
+        topic = self.topic
+        broad = _OVERVIEW.search(topic) or (_BROAD_NOUN.search(topic) and not _WANTS_A_FIGURE.search(topic))
+        return bool(broad) or not (_QUESTION_WORD.search(topic) or set("?？") & set(topic))
 
     def is_echoed_by(self, sentence: str) -> bool:
         """Whether a sentence only says the question back. To a yes-or-no question, that is an answer."""

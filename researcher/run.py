@@ -12,11 +12,11 @@ from researcher.engine import Engine, connect_model
 from researcher.errors import Interrupted, StorageError, UsageError
 from researcher.events import AddFocus, Command, Continue, DropFocus, Listener, Pause, Stop
 from researcher.evidence.folder import RunFolder, is_run, run_folders, summary_of
-from researcher.loop.gatherer import documents_in
+from researcher.loop.documents import documents_in
 from researcher.progress import Progress
 from researcher.question import Question
 from researcher.records import Phase, Report, RunSummary, Status
-from researcher.settings import Settings
+from researcher.settings import Settings, was_passed
 from researcher.steering import raise_if_set
 
 _SOURCE_SETTINGS = {"search", "fallback", "sites", "exclude_sites", "docs"}
@@ -93,7 +93,7 @@ class Run:
             return self._engine.write_report()
 
     def last_report(self) -> Report | None:
-        return self._engine.last_report()
+        return self._engine.archive.last_report()
 
     def ask(self, question: str) -> Report:
         """One turn of Q&A. Pages that it reads join the run."""
@@ -184,6 +184,8 @@ def _sources(settings: Settings) -> dict[str, Any]:
 def _with_sources(settings: Settings, saved: dict[str, Any]) -> Settings:
     """A resumed run looks where it did before, unless told otherwise: a private question stays private."""
     kept = {name: saved[name] for name in saved.keys() & _SOURCE_SETTINGS - settings.model_fields_set}
+    if saved.get("docs") and not saved.get("search") and not was_passed(settings, "search"):
+        kept["search"] = ()
     kinds = {"docs": Path, "fallback": bool}
     return settings.model_copy(update={name: kinds.get(name, tuple)(value) for name, value in kept.items()})
 

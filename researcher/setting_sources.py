@@ -14,7 +14,7 @@ import platformdirs
 from dotenv.parser import parse_stream
 
 from researcher.errors import UsageError
-from researcher.plain import one_line
+from scraper.text import one_line
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -84,7 +84,7 @@ def stored_layers(known: Collection[str]) -> list[Layer]:
     """Strongest first, without llm_config.py, whose values depend on the provider that these choose."""
     return [
         *_variable_layers(os.environ, known, "the environment"),
-        *_variable_layers(_read_dotenv(Path(".env")), known, ".env"),
+        *_variable_layers(_well_spelt(_read_dotenv(Path(".env")), known), known, ".env"),
         named_layer(_read_toml(config_file()), known, str(config_file())),
     ]
 
@@ -129,6 +129,15 @@ def _variable_layers(variables: Mapping[str, str], known: Collection[str], place
         elif name.startswith(_PREFIX) and (nearest := _nearest(setting, known, 0.65)):
             raise _unknown(given, _PREFIX + nearest.upper())
     return [own, shared]
+
+
+def _well_spelt(variables: dict[str, str], known: Collection[str]) -> dict[str, str]:
+    """Other programs share .env, so only a name that is a letter or so from an absent one of ours is a slip."""
+    absent = [name for name in (*_SHARED_VARIABLES, *(_PREFIX + n.upper() for n in known)) if name not in variables]
+    for name in (name for name in variables if not name.startswith(_PREFIX) and name not in _SHARED_VARIABLES):
+        if (nearest := _nearest(name.upper(), absent, 0.9)) and abs(len(nearest) - len(name)) <= 1:
+            raise _unknown(Given(None, name, ".env"), nearest)
+    return variables
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:

@@ -19,7 +19,6 @@ from pydantic import (
 
 from researcher.addresses import OLLAMA_PORT, host_name, is_this_machine, ollama_address, openai_address, web_address
 from researcher.errors import UsageError
-from researcher.plain import one_line
 from researcher.setting_sources import (
     Given,
     Layer,
@@ -29,11 +28,12 @@ from researcher.setting_sources import (
     named_layer,
     stored_layers,
 )
+from scraper.text import one_line
 
 __all__ = ["Settings", "config_file", "data_folder"]
 
 Provider = Literal["ollama", "openai"]
-Depth = Literal["auto", "brief", "standard", "deep"]
+DepthSetting = Literal["auto", "brief", "standard", "deep"]
 ENGINES = ("duckduckgo", "searxng", "tavily", "wikipedia")
 OPENAI_HOST = "api.openai.com"
 MIN_CONTEXT = 1024
@@ -106,15 +106,18 @@ class Settings(BaseModel):
     allow_private: bool = False
 
     reports_dir: Folder = Path("reports")
-    depth: Depth = "auto"
+    depth: DepthSetting = "auto"
     small_models: bool = True
 
     tavily_api_key: Key | None = None
     openai_api_key: Key | None = None
 
+    _passed: frozenset[str] = frozenset()
+
     def __init__(self, **overrides: Any) -> None:
         known = type(self).model_fields
-        chosen = _choose([named_layer(overrides, known), *stored_layers(known)])
+        passed = named_layer(overrides, known)
+        chosen = _choose([passed, *stored_layers(known)])
         try:
             super().__init__(**{name: given.value for name, given in chosen.items()})
         except ValidationError as error:
@@ -122,11 +125,12 @@ class Settings(BaseModel):
             reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             message = one_line(f"Wrong value for {chosen[str(problem['loc'][0])]}: {reason}")
             raise UsageError(message if message.endswith("?") else f"{message}.") from None
+        self._passed = frozenset(passed)
 
     @field_validator("provider", "depth", mode="before")
     @classmethod
     def _known_choice(cls, value: object, info: ValidationInfo) -> str:
-        return _one_of(value, get_args(Provider if info.field_name == "provider" else Depth))
+        return _one_of(value, get_args(Provider if info.field_name == "provider" else DepthSetting))
 
     @field_validator("search")
     @classmethod
@@ -156,6 +160,11 @@ class Settings(BaseModel):
         return tuple(stop for stop in stops if stop.strip())
 
 
+def was_passed(settings: Settings, name: str) -> bool:
+    """Whether it came as a flag or a keyword argument, and not from the environment or a file."""
+    return name in settings._passed
+
+
 def _choose(layers: list[Layer]) -> Layer:
     """The strongest value for each setting, leaving out what was meant for another provider or host."""
     named = next((_provider_of(layer) for layer in layers if "provider" in layer), None)
@@ -171,10 +180,15 @@ def _choose(layers: list[Layer]) -> Layer:
     for layer in reversed(layers):
         if provider == "openai" and "openai_api_key" in layer and _key_suits(layer, chosen["base_url"]):
             chosen["openai_api_key"] = layer["openai_api_key"]
-    # An engine stored for everyday use must not carry a question about private files onto the web.
-    if "search" not in next((layer for layer in layers if "docs" in layer or "search" in layer), ["search"]):
+    if _docs_outrank_search(layers):
         chosen["search"] = Given((), "search")
     return chosen
+
+
+def _docs_outrank_search(layers: list[Layer]) -> bool:
+    """An engine stored for everyday use must not carry a question about private files onto the web."""
+    strongest = next((layer for layer in layers if "docs" in layer or "search" in layer), {})
+    return "docs" in strongest and "search" not in strongest
 
 
 def _provider_of(layer: Layer) -> str:

@@ -5,7 +5,7 @@ import socket
 
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, and NAT64.
 _WRAPPERS = [ipaddress.ip_network(network) for network in ("::ffff:0:0/96", "64:ff9b::/96")]
-_LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
+_LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".ts.net")
 
 
 def is_public(address: str) -> bool:
@@ -38,5 +38,9 @@ def seems_public(host: str) -> bool:
         return all(map(is_public, resolve(host)))
     except socket.gaierror:
         # Behind many proxies only the proxy can look up outside names.
-        name = host.rstrip(".")
-        return "." in name and not name.endswith(_LOCAL_SUFFIXES)
+        return not is_local_name(host)
+
+
+def is_local_name(host: str) -> bool:
+    name = host.rstrip(".")
+    return "." not in name or name.endswith(_LOCAL_SUFFIXES)

@@ -122,7 +122,8 @@ class Searcher:
 
     def _ask_in_order(self, query: Query) -> list[Hit]:
         failures: dict[str, SearchError] = {}
-        for candidate in self._named + self._fallbacks:
+        named = [candidate for candidate in self._named if candidate.engine.covers(query)]
+        for candidate in named + self._fallbacks:
             if candidate in self._fallbacks and "DuckDuckGo" not in failures:
                 break
             try:
@@ -136,8 +137,8 @@ class Searcher:
                 self._stand_in = candidate if failures else None
                 return hits
         # A fallback engine's empty page may be a block in disguise, so only a named engine can say "no results".
-        errors = [failures[named.engine.name] for named in self._named if named.engine.name in failures]
-        if len(errors) < len(self._named):
+        errors = [failures[candidate.engine.name] for candidate in named if candidate.engine.name in failures]
+        if len(errors) < len(named) or (self._named and not named):
             return []
         message = " ".join(error.message for error in errors) or "No search engine is set. Name one with --search."
         raise SearchError(message, temporary=any(error.temporary for error in errors))

@@ -16,16 +16,18 @@ from researcher.errors import ModelError
 from researcher.events import AgentStep
 from researcher.evidence.briefing import shortened, with_evidence
 from researcher.evidence.passages import Passage
-from researcher.models.base import Prompt, ReplyCut
+from researcher.models.base import ReplyCut, ThoughtsAsReply
 from researcher.models.model import Model
-from researcher.plain import one_line
 from researcher.progress import Progress
+from researcher.prompts import Prompt
 from researcher.question import Question
 from researcher.records import Report
 from researcher.report.composition import Composition
 from researcher.report.summariser import ANSWER_HEADING
 from researcher.report.writer import DIRECT_LENGTH, Writer, drafts_of
+from scraper.text import one_line
 
+TurnEnd = Literal["answered", "answered from memory", "not found", "step limit reached"]
 MOST_STEPS = 5
 _STEP_TOKENS, _CHAT_TOKENS = 100, 300
 _NEEDS_A_SUM = re.compile(
@@ -53,7 +55,7 @@ class Agent:
         self._steps: dict[tuple[str, str], str] = {}
         self._tried: list[Passage] = []
 
-    def answer(self, question: Question, turns: Sequence[Report]) -> str:
+    def answer(self, question: Question, turns: Sequence[Report]) -> TurnEnd:
         """Fills the composition, and returns why the turn ended."""
         self._composition.begin(ANSWER_HEADING, "answer")
         for url in question.urls[:MOST_STEPS]:
@@ -66,7 +68,10 @@ class Agent:
                 return "answered"
             tool, argument = self._decide(question, needs_a_sum)
             if tool == "reply" and not (self._toolbox.sums or self._toolbox.evidence) and len(self._steps) <= 1:
-                self._reply_from_memory(question, turns)
+                try:
+                    self._reply_from_memory(question, turns)
+                except ThoughtsAsReply:
+                    self._reply_from_memory(question, turns)
                 return "answered from memory"
             if tool == "reply" or (tool, argument) in self._steps:
                 break
@@ -76,8 +81,9 @@ class Agent:
         from_question = self._toolbox.sums and not any(quotes for _, quotes in self._toolbox.sums)
         if not (from_question or self._write(question) or self._toolbox.sums):
             self._composition.not_found.append(question.topic or question.text)
-        answered = "answered" if self._composition.sections else "not found"
-        return "step limit reached" if len(self._steps) == MOST_STEPS else answered
+        if len(self._steps) == MOST_STEPS:
+            return "step limit reached"
+        return "answered" if self._composition.sections else "not found"
 
     def _take(self, name: str, argument: str) -> None:
         tool = self._toolbox.available()[name]
@@ -132,7 +138,7 @@ class Agent:
         composition.begin(ANSWER_HEADING, "unsourced")
         drafts = drafts_of(model, prompt, min(_CHAT_TOKENS, model.context // 4), self._cancel)
         try:
-            with self._progress.waiting("model: replying"), closing(drafts):
+            with self._progress.waiting("model: replying"), closing(drafts), composition.undone_by(ThoughtsAsReply):
                 for draft in drafts:
                     composition.add(draft.text, listed=draft.listed)
         except ReplyCut as cut:

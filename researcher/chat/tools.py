@@ -11,7 +11,7 @@ from researcher.chat.calculator import NotArithmetic, Sum, calculate
 from researcher.evidence.check import Quote
 from researcher.evidence.check.quotes import quotes_in
 from researcher.evidence.check.tokens import Token, tokenise
-from researcher.evidence.journal import Lead
+from researcher.evidence.journal import Candidate
 from researcher.evidence.ranking import Ranked, Ranker
 from researcher.evidence.relevance import any_bears_on
 from researcher.evidence.store import Store
@@ -111,15 +111,15 @@ class Toolbox:
         key = normalise_url(url)
         if key not in self._readable:
             raise ToolFailed("neither the user nor a search gave this address")
-        self._fetch([Lead(key, self._readable[key], None, 0)])
+        self._fetch([Candidate(key, self._readable[key], None, 0)])
         if (page := self._store.page_at(key)) is None:
             raise ToolFailed(f"{self._gatherer.last_skip}")
         self._keep(self._ranker.openings([page]))
         self._keep([item for item in self._ranker.rank(self._question.topic) if item.passage.page_id == page])
         return "see the notes"
 
-    def _fetch(self, leads: list[Lead]) -> None:
-        self._gatherer.read(leads, 0)
+    def _fetch(self, candidates: list[Candidate]) -> None:
+        self._gatherer.read(candidates, 0)
         self._gatherer.settle(self._cancel)
 
     def _calculate(self, expression: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from researcher.evidence.passages import Passage
-from researcher.models.base import Prompt, PromptTooLong
+from researcher.models.base import PromptTooLong
 from researcher.models.model import Model
+from researcher.prompts import Prompt
 
 T = TypeVar("T")
 Count = Callable[[str], int]

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from researcher.errors import Interrupted, StorageError
-from researcher.plain import one_line
+from scraper.text import one_line
 
 FILE_NAME = "run.sqlite"
+LOCKED_SECONDS = 30.0  # How long another program, such as a backup, may hold the file.
 APPLICATION_ID = 0x52534348
 # SQLite reports these kinds of damage in the same class as a full disk.
 _DAMAGE = re.compile("no such (table|column)|could not decode|malformed|file format|vtable constructor", re.I)
@@ -57,7 +58,7 @@ class Database:
         self._lock = threading.RLock()
         self._closed = False
         with self._explained():
-            self._connection = sqlite3.connect(self.path, check_same_thread=False)
+            self._connection = sqlite3.connect(self.path, timeout=LOCKED_SECONDS, check_same_thread=False)
         try:
             version = 0 if create else self._checked_version(thorough=not look_only)
             if not look_only:
@@ -124,6 +125,10 @@ class Database:
             except sqlite3.DatabaseError as error:
                 if type(error) is sqlite3.DatabaseError or _DAMAGE.search(str(error)):
                     raise self.damaged(error) from None
+                if "locked" in str(error):
+                    raise StorageError(
+                        f"Another program is holding {self.path}. Close it there, then go on with --resume."
+                    ) from None
                 if isinstance(error, sqlite3.OperationalError):
                     raise cannot_write(self.path, error) from None
                 raise

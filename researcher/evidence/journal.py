@@ -13,7 +13,7 @@ WritingKind = Literal["report", "lesser report", "answer"]  # A lesser report is
 
 
 @dataclass(frozen=True)
-class Lead:
+class Candidate:
     """A page chosen for reading and not yet stored."""
 
     key: str
@@ -70,26 +70,29 @@ class Journal:
     def was_searched(self, query: str) -> bool:
         return bool(self._database.rows("select 1 from searches where query = ?", (query,)))
 
-    def add_leads(self, leads: Iterable[Lead], *, query: str | None = None) -> None:
+    def add_candidates(self, candidates: Iterable[Candidate], *, query: str | None = None) -> None:
         """A search counts as done only together with the pages it leaves to be read."""
         with self._database.transaction() as connection:
             if query:
                 connection.execute("insert or ignore into searches values (?)", (query,))
-            for lead in leads:
-                if not self.knows(lead.key):
-                    connection.execute("insert into pending values (?, ?, ?, ?, ?, 0)", astuple(lead))
+            for candidate in candidates:
+                if not self.knows(candidate.key):
+                    connection.execute("insert into pending values (?, ?, ?, ?, ?, 0)", astuple(candidate))
 
     def knows(self, key: str) -> bool:
         """Whether this address is stored, given up on, or pending."""
         sql = "select 1 from addresses where key = ? union all select 1 from pending where key = ?"
         return bool(self._database.rows(sql, (key, key)))
 
-    def due_leads(self, round_: int) -> list[Lead]:
+    def due_candidates(self, round_: int) -> list[Candidate]:
         sql = "select key, url, focus, search_rank, tries from pending where due_round <= ? order by rowid"
-        return [Lead(*row) for row in self._database.rows(sql, (round_,))]
+        return [Candidate(*row) for row in self._database.rows(sql, (round_,))]
 
-    def postpone(self, lead: Lead, until_round: int) -> None:
-        row = (lead.key, lead.url, lead.focus, lead.search_rank, lead.tries + 1, until_round)
+    def has_candidates(self) -> bool:
+        return bool(self._database.rows("select 1 from pending limit 1"))
+
+    def postpone(self, candidate: Candidate, until_round: int) -> None:
+        row = (candidate.key, candidate.url, candidate.focus, candidate.search_rank, candidate.tries + 1, until_round)
         self._database.write("insert or replace into pending values (?, ?, ?, ?, ?, ?)", row)
 
     def make_all_due(self) -> None:

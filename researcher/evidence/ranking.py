@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from researcher.evidence.names import names_in
 from researcher.evidence.passages import Passage
@@ -19,6 +20,7 @@ NEIGHBOUR_SHARE = 0.5
 SAME_TEXT = 0.7
 _LEADERS = 8
 _UNSEEN_RELEVANCE = -9.0
+_KEPT_TO, _QUESTION_WEIGHT, _OFF_TOPIC = 24, 0.5, -7.0
 _BRIDGES = 2
 _MOST_TERMS = 16  # No passage holds most of the words of a very long question.
 _OPENING_PASSAGES = 40
@@ -43,8 +45,14 @@ class Ranker:
         ranked = self._by_keywords(wanted)
         best = ranked[:reranked]
         relevances = self.relevances(question, [(item.passage, item.passage.text) for item in best])
+        # A passage in another language is neither helped nor harmed by going unread.
+        usual = fmean([relevance for relevance in relevances if relevance is not None] or [0])
         best = [
-            replace(item, relevance=relevance, score=item.score + RERANKER_WEIGHT * (relevance or 0))
+            replace(
+                item,
+                relevance=relevance,
+                score=item.score + RERANKER_WEIGHT * (usual if relevance is None else relevance),
+            )
             for item, relevance in zip(best, relevances, strict=True)
         ]
         ranked = sorted(best, key=lambda item: -item.score) + ranked[reranked:]
@@ -61,6 +69,18 @@ class Ranker:
         if english and language_of(question) == "en" and (reranker := self._small_models.reranker()):
             scores = dict(zip(english, reranker.relevances(question, list(english.values())), strict=True))
         return [scores.get(index) for index in range(len(excerpts))]
+
+    def kept_to(self, question: str, ranked: Sequence[Ranked]) -> list[Ranked]:
+        """A theme's passages, favouring those that bear on the whole question too, and without those far from it."""
+        best = ranked[:_KEPT_TO]
+        relevances = self.relevances(question, [(item.passage, item.passage.text) for item in best])
+        near = [
+            replace(item, score=item.score + _QUESTION_WEIGHT * (relevance or 0))
+            for item, relevance in zip(best, relevances, strict=True)
+            if relevance is None or relevance >= _OFF_TOPIC
+        ]
+        mostly_near = 2 * len(near) > len(best)
+        return sorted(near, key=lambda item: -item.score) + list(ranked[_KEPT_TO:] if mostly_near else ())
 
     def openings(self, page_ids: Iterable[int]) -> list[Ranked]:
         """The start of each page, for a question like "summarise this" that names nothing to look for."""

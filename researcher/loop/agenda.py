@@ -8,8 +8,8 @@ from researcher.errors import UsageError
 from researcher.evidence.journal import Journal
 from researcher.evidence.terms import anchored
 from researcher.loop.queries import MOST_QUERY_CHARACTERS, Novelty, as_query
-from researcher.plain import one_line
 from researcher.records import Focus
+from scraper.text import one_line
 
 
 class Agenda:

@@ -9,8 +9,8 @@ from researcher.evidence.briefing import shortened, with_evidence
 from researcher.evidence.passages import Passage
 from researcher.loop.leads import new_names
 from researcher.loop.proposals import PLAN_TOKENS, Plan, asks_for_recent
-from researcher.models.base import Prompt
 from researcher.models.model import Model
+from researcher.prompts import Prompt
 from researcher.records import Focus
 
 _NAMES_SHOWN = 5

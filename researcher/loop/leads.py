@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from researcher.evidence.names import names_in
-from researcher.evidence.passages import Passage
+from researcher.evidence.passages import Passage, ends_sentence
 from researcher.evidence.terms import key_terms, keywords, stem
 from researcher.language import language_of
 from researcher.loop.proposals import Proposal
@@ -19,7 +19,8 @@ def new_names(passages: Sequence[Passage], earlier: Sequence[Focus]) -> list[str
     searched = [set(key_terms(query)) for focus in earlier for query in focus.queries]
     weights: dict[str, float] = {}
     for rank, passage in enumerate(passages):
-        for name in names_in(passage.text):
+        # Menus, bylines and captions are full of capitals, and are not sentences.
+        for name in names_in(" ".join(filter(ends_sentence, passage.sentences))):
             named = set(key_terms(name))
             if not (named <= passage.title_terms or any(named <= query for query in searched)):
                 weights[name] = weights.get(name, 0) + min(len(named), 2) / (1 + rank)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from researcher.evidence.terms import key_terms, keywords, likeness, terms
-from researcher.plain import one_line
+from scraper.text import one_line
 
 MOST_QUERY_CHARACTERS = 280  # Under every engine's limit.
 SAME_QUERY = 0.8

@@ -20,6 +20,7 @@ from researcher.steering import POLL_SECONDS, Steering, StopReason, in_backgroun
 from scraper.errors import SearchError
 
 FIRST_REST, LONGEST_REST, LONGEST_REST_WITH_BUDGET = 5.0, 900.0, 20.0
+_WAIT_SHARES = (0.1, 0.3, 0.6)
 STRAGGLERS, GRACE_SECONDS = 2, 4.0  # So many slow pages hold up the next plan for only so long.
 
 
@@ -104,7 +105,21 @@ class Rounds:
         while agenda.queued:  # Added by the user while the last pages arrived.
             self._worker.work(cancel, budget.patience)
             self._gatherer.settle(cancel)
+        self._wait_for_a_page(budget, cancel)
         return True
+
+    def _wait_for_a_page(self, budget: Budget, cancel: threading.Event) -> None:
+        """The network can drop after the last search, and leave nothing to report from."""
+        for share in _WAIT_SHARES:
+            if self._folder.store.page_count or not self._folder.journal.has_candidates():
+                return
+            pause = share * budget.network_wait
+            self._progress.notify(f"No page could be read. Trying again in {pause:.0f} s.")
+            with self._progress.waiting("the pages to come back"):
+                raise_if_set(cancel, within=pause)
+            self._folder.journal.make_all_due()
+            self._retry_pages()
+            self._gatherer.settle(cancel)
 
     def _plan(self, budget: Budget, cancel: threading.Event) -> None:
         number = self._agenda.round + 1
@@ -126,7 +141,7 @@ class Rounds:
             self._progress.emit(RoundPlanned(round=number, focuses=focuses))
 
     def _retry_pages(self) -> None:
-        self._gatherer.read(self._folder.journal.due_leads(self._agenda.round), self._agenda.round)
+        self._gatherer.read(self._folder.journal.due_candidates(self._agenda.round), self._agenda.round)
 
     def _slow_down_if_dry(self, budget: Budget, cancel: threading.Event) -> None:
         store = self._folder.store

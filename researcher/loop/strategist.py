@@ -49,14 +49,15 @@ class Strategist:
             self._progress.notify(f"{error} This round follows leads in the findings instead.")
             proposals = []
         earlier = self._journal.focuses()
-        known = " ".join([text, str(date.today().year), *(passage.text for passage in passages)])
+        recent = asks_for_recent(text)
+        known = " ".join([text, str(date.today().year) if recent else "", *(passage.text for passage in passages)])
         leads = from_evidence(topic, passages or self._best_passages(), earlier)
         names = new_names(passages, earlier)[:_NAMES_EXPECTED]
         proposed = " ".join(query for proposal in proposals for query in proposal.queries).lower()
         if names and not self._question.is_survey and not any(name.lower() in proposed for name in names):
             # The model has only reworded the question, so code takes the second hop for it.
             proposals = [*islice(leads, _HOPS_TAKEN), *proposals]
-        return make_round(number, chain(proposals, leads), earlier, known=known, recent=asks_for_recent(text))
+        return make_round(number, chain(proposals, leads), earlier, known=known, recent=recent)
 
     def _propose(self, number: int, passages: list[Passage], cancel: threading.Event) -> list[Proposal]:
         model, text = self._model(), self._question.text

@@ -49,9 +49,9 @@ class Worker:
             hits = self._search(searcher, query, None, cancel, patience)
         asked = focus.round == 0 or focus.by_user
         most, first_rank = (PAGES_FOR_THE_QUESTION, 0) if asked else (PAGES_A_QUERY, FOCUS_RANK_OFFSET)
-        leads = self._gatherer.choose(hits, query, most, focus=focus.number, first_rank=first_rank)
-        self._journal.add_leads(leads, query=query)
-        self._gatherer.read(leads, self._agenda.round)
+        candidates = self._gatherer.choose(hits, query, most, focus=focus.number, first_rank=first_rank)
+        self._journal.add_candidates(candidates, query=query)
+        self._gatherer.read(candidates, self._agenda.round)
         self._gatherer.settle(cancel, leaving=2 * FETCHES_AT_ONCE)
 
     def _search(
@@ -75,5 +75,5 @@ class Worker:
         if self._journal.fact("search_error"):  # Stored, since an outage can outlast a pause or the process.
             self._journal.make_all_due()
             self._journal.record("search_error", None)
-            self._gatherer.read(self._journal.due_leads(self._agenda.round), self._agenda.round)
+            self._gatherer.read(self._journal.due_candidates(self._agenda.round), self._agenda.round)
         return hits

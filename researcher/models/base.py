@@ -6,16 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from researcher.errors import ModelError
-
-
-@dataclass(frozen=True)
-class Prompt:
-    system: str
-    user: str
-
-    def messages(self) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": self.system}] if self.system else []
-        return [*system, {"role": "user", "content": self.user}]
+from researcher.prompts import Prompt
 
 
 @dataclass(frozen=True)
@@ -39,6 +30,10 @@ class ReplyCut(ModelError):
 
 class ReplyBroken(ModelError):
     """The server failed after part of the reply had come."""
+
+
+class ThoughtsAsReply(ReplyBroken):
+    """What has come so far turns out to be the model thinking. The next reply is read rightly."""
 
 
 class ServerFault(ModelError):

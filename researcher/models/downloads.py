@@ -8,15 +8,15 @@ from typing import Any
 from researcher.errors import ModelError
 from researcher.models.ollama_api import OllamaApi, local_name
 from researcher.models.transport import network_faults
-from researcher.plain import one_line
+from scraper.text import one_line
 
-Progress = Callable[[str, int, int], None]
+OnProgress = Callable[[str, int, int], None]
 
 _MODEL_FILES = ("*.safetensors", "*.json", "tokenizer.model", "chat_template.jinja")
 _SMALLEST_MODEL_BYTES = 10**7
 
 
-def pull(api: OllamaApi, model: str, progress: Progress) -> None:
+def pull(api: OllamaApi, model: str, progress: OnProgress) -> None:
     from ollama import ResponseError
 
     layers: dict[str, tuple[int, int]] = {}
@@ -38,7 +38,7 @@ def pull(api: OllamaApi, model: str, progress: Progress) -> None:
         raise ModelError(f"Ollama could not download {model} ({said}). {remedy}") from None
 
 
-def import_from_hub(api: OllamaApi, model: str, progress: Progress) -> None:
+def import_from_hub(api: OllamaApi, model: str, progress: OnProgress) -> None:
     from ollama import ResponseError
 
     repository = model.removeprefix("hf:")
@@ -66,7 +66,7 @@ def import_from_hub(api: OllamaApi, model: str, progress: Progress) -> None:
     progress(f"Importing {repository}", total, total)
 
 
-def _download(repository: str, progress: Progress) -> Path:
+def _download(repository: str, progress: OnProgress) -> Path:
     from huggingface_hub import errors, snapshot_download
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
     from tqdm.auto import tqdm

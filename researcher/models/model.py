@@ -15,21 +15,23 @@ from researcher.models.base import (
     Backend,
     Finish,
     Piece,
-    Prompt,
     PromptTooLong,
     ReplyBroken,
     ReplyCut,
     ServerFault,
     ServerSilent,
     Speed,
+    ThoughtsAsReply,
 )
 from researcher.models.filters import LoopFilter, StopFilter, ThoughtFilter, ends_in_loop, neutralise
 from researcher.models.meters import SpeedMeter, TokenCounter
 from researcher.models.ollama_backend import OllamaBackend
 from researcher.models.openai_backend import OpenAIBackend
 from researcher.models.salvage import salvage
-from researcher.models.transport import POLL_SECONDS, abortable
+from researcher.models.transport import abortable
+from researcher.prompts import Prompt
 from researcher.settings import Settings
+from researcher.steering import POLL_SECONDS
 
 T = TypeVar("T", bound=BaseModel)
 Text = Generator[str, None, None]
@@ -203,7 +205,7 @@ class Model:
                     text = thoughts.feed(part.text)
                     if thoughts.saw_unopened_thought and answered and not self._starts_in_thought:
                         self._starts_in_thought = True
-                        raise ReplyBroken("The model's thoughts came as its reply.")
+                        raise ThoughtsAsReply("The model's thoughts came as its reply.")
                     answered = answered or bool(text.strip())
                     yield text
         if not cut:

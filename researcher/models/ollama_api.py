@@ -6,12 +6,13 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import httpx
 
 from researcher.errors import ModelError
-from researcher.models.transport import QUICK_TIMEOUT, client_options, network_faults, refusal
+from researcher.models.transport import QUICK_TIMEOUT, network_faults, open_client, refusal
 
 _CLOUD = "https://ollama.com/"
 _importing = threading.Lock()
@@ -23,7 +24,7 @@ class OllamaApi:
         import ollama
 
         self.base_url = base_url
-        self.client: ollama.Client = ollama.Client(base_url, auth=_amend, **client_options(base_url))
+        self.client: ollama.Client = open_client(partial(ollama.Client, base_url, auth=_amend), base_url)
 
     @contextmanager
     def faults(self) -> Iterator[None]:

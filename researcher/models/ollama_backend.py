@@ -8,9 +8,10 @@ import psutil
 
 from researcher.addresses import is_this_machine
 from researcher.errors import ModelError
-from researcher.models.base import Finish, Piece, Prompt
+from researcher.models.base import Finish, Piece
 from researcher.models.context_size import default_context, trained_context
 from researcher.models.ollama_api import OllamaApi, local_name
+from researcher.prompts import Prompt
 from researcher.settings import Settings
 
 # Outlasts a slow round of searching, so that the model and its prompt cache stay loaded.

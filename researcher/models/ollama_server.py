@@ -20,8 +20,8 @@ from researcher.errors import ModelError
 from researcher.models.base import ServerFault
 from researcher.models.ollama_api import OllamaApi
 from researcher.models.transport import QUICK_TIMEOUT
-from researcher.plain import one_line
 from researcher.settings import data_folder
+from scraper.text import one_line
 
 _START_SECONDS = 90
 _INSTALLED_MARK = "installed"

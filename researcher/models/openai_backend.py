@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import httpx
 
 from researcher.addresses import host_name, is_own_network
 from researcher.errors import ModelError
-from researcher.models.base import Finish, Piece, Prompt, PromptTooLong
+from researcher.models.base import Finish, Piece, PromptTooLong
 from researcher.models.ollama_api import local_name
-from researcher.models.transport import QUICK_TIMEOUT, client_options, network_faults, refusal
-from researcher.plain import one_line
+from researcher.models.transport import QUICK_TIMEOUT, network_faults, open_client, refusal
+from researcher.prompts import Prompt
 from researcher.settings import OPENAI_HOST, Settings
+from scraper.text import one_line
 
 _ASSUMED_CONTEXT = 4_096
 _ASSUMED_HOSTED_CONTEXT = 32_768
@@ -34,7 +36,7 @@ class OpenAIBackend:
         self._url = settings.base_url
         self._key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        self._client = httpx.Client(headers=headers, **client_options(self._url))
+        self._client = open_client(partial(httpx.Client, headers=headers), self._url)
         self._refused = {"max_tokens", "chat_template_kwargs"} if host_name(self._url) == OPENAI_HOST else set()
         try:
             with network_faults(self._url):
@@ -95,7 +97,7 @@ class OpenAIBackend:
                 delta = choice.get("delta") or {}
                 if thought := delta.get("reasoning_content") or delta.get("reasoning"):
                     yield Piece(thought, thinking=True)
-                if text := delta.get("content"):
+                if (text := delta.get("content")) and isinstance(text, str):
                     yield Piece(text)
                 reason = choice.get("finish_reason") or reason
         if reason:

@@ -56,8 +56,6 @@ def _drop_item(value: Any, problem: ErrorDetails) -> bool:
         elif not isinstance(value, dict) or step not in value:
             break
         value = value[step]
-    if problem["type"] == "too_long" and isinstance(value, list):
-        found = value, -1
     if found:
         del found[0][found[1]]
     return found is not None

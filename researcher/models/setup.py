@@ -8,8 +8,8 @@ from researcher.addresses import host_name, is_own_network
 from researcher.errors import ModelError, ResearchError
 from researcher.models import downloads, ollama_server
 from researcher.models.ollama_api import OllamaApi, is_cloud_name, local_name
-from researcher.plain import one_line
 from researcher.settings import Settings, config_file, data_folder
+from scraper.text import one_line
 
 
 class CloudDeclined(ResearchError):

@@ -1,4 +1,4 @@
-"""A script that runs a server until its own standard input closes.
+"""A script that runs a server, again if it dies, until its own standard input closes.
 
 The pipe closes however the parent ends, even by SIGKILL, so no server is left behind and no signal handler is needed.
 """
@@ -12,11 +12,12 @@ from contextlib import suppress
 import psutil
 
 _GRACE_SECONDS = 5
+_MOST_RESTARTS = 3
 
 
 def supervise(command: list[str]) -> int:
     server = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-    ended = threading.Event()
+    ended, restarts = threading.Event(), _MOST_RESTARTS
 
     def wait_for_parent() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -25,7 +26,9 @@ def supervise(command: list[str]) -> int:
     threading.Thread(target=wait_for_parent, daemon=True).start()
     while not ended.wait(0.1):
         if (status := server.poll()) is not None:
-            return status
+            if not restarts:
+                return status
+            server, restarts = subprocess.Popen(command, stdin=subprocess.DEVNULL), restarts - 1
     # Ollama stops its runners on SIGTERM, but Windows has no such signal.
     process = psutil.Process(server.pid)
     family = [process, *process.children(recursive=True)]

@@ -17,22 +17,34 @@ from pydantic import ValidationError
 from researcher.addresses import is_own_network
 from researcher.errors import Interrupted, ModelError
 from researcher.models.base import PromptTooLong, ServerFault, ServerSilent
-from researcher.plain import one_line
+from researcher.steering import POLL_SECONDS
+from scraper.text import one_line
 
 T = TypeVar("T")
 
 QUICK_TIMEOUT = 10.0
-POLL_SECONDS = 0.05
 # Loading and reading come before the first token. After it, a much shorter silence means a hang.
 _SILENCE_WITHIN_REPLY = 120.0
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|maximum context|(prompt|input) (is )?too long|max_model_len", re.IGNORECASE
 )
 _OUT_OF_MEMORY = re.compile(r"memory|cudaMalloc|unable to allocate|signal: killed", re.IGNORECASE)
+# The last three come of valid JSON in the wrong shape.
+_UNREADABLE = (json.JSONDecodeError, UnicodeDecodeError, ValidationError, AttributeError, KeyError, TypeError)
 
 
-def client_options(base_url: str) -> dict[str, Any]:
-    """Arguments for an httpx client."""
+def open_client(make: Callable[..., T], base_url: str) -> T:
+    """`make` takes the arguments of an httpx client."""
+    try:
+        return make(**_client_options(base_url))
+    except (ValueError, httpx.InvalidURL):  # Its message may hold the proxy's password.
+        raise ModelError(
+            "The proxy in ALL_PROXY, HTTP_PROXY or HTTPS_PROXY can't be used. "
+            "Write it as http://HOST:PORT or socks5://HOST:PORT, or unset it."
+        ) from None
+
+
+def _client_options(base_url: str) -> dict[str, Any]:
     return {
         "timeout": httpx.Timeout(None, connect=QUICK_TIMEOUT),  # abortable() times a reply.
         "trust_env": not is_own_network(base_url),
@@ -72,7 +84,7 @@ def network_faults(base_url: str) -> Iterator[None]:
         raise ServerSilent(f"The model server at {base_url} does not answer", "Restart it.") from None
     except httpx.RequestError:
         raise ServerFault(f"The connection to the model server at {base_url} broke") from None
-    except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
+    except _UNREADABLE:
         raise ServerFault(f"The reply from {base_url} can't be read", "Check --base-url and --provider.") from None
 
 

@@ -1,11 +1,20 @@
 """Prompt templates, one for each job. The part above the `---` line never varies, so that servers can cache it."""
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from researcher.models.base import Prompt
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+
+    def messages(self) -> list[dict[str, str]]:
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": self.user}]
 
 
 @cache

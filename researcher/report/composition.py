@@ -1,6 +1,7 @@
 """A report or answer as it grows: its sections, its numbered sources, and what it has to admit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from researcher.events import Event, SectionStarted, SentenceWritten
@@ -9,6 +10,7 @@ from researcher.evidence.check.tokens import tokenise
 from researcher.evidence.store import Store
 from researcher.language import language_of
 from researcher.records import Citation, Section, SectionKind, Sentence, Source
+from researcher.report.drafts import SOURCE_MARK
 from researcher.report.links import quote_link
 
 _RETOLD = 0.7
@@ -41,12 +43,22 @@ class Composition:
             self.sections.append(self._next)
             self._emit(SectionStarted(heading=self._next.heading, kind=self._next.kind))
             self._next = None
-        quotes = list(quotes)
+        quotes, text = list(quotes), SOURCE_MARK.sub("", text)  # A page's own [2] would pass for a citation.
         sentence = Sentence(text=text, citations=tuple(dict.fromkeys(map(self._cite, quotes))), listed=listed)
         self.sections[-1] = replace(self.sections[-1], sentences=(*self.sections[-1].sentences, sentence))
         self.quotes += quotes
         self._said.append(_gist(text)[0])
         self._emit(SentenceWritten(sentence=sentence))
+
+    @contextmanager
+    def undone_by(self, failure: type[Exception]) -> Iterator[None]:
+        """Takes back what the block added, if it fails in this way."""
+        before = list(self.sections), list(self.quotes), list(self._said), dict(self._sources), self._next
+        try:
+            yield
+        except failure:
+            self.sections, self.quotes, self._said, self._sources, self._next = before
+            raise
 
     def has_said(self, text: str) -> bool:
         """Whether the text only repeats an earlier sentence. A new figure, name or negation is never a repeat."""

@@ -4,20 +4,17 @@ import re
 from dataclasses import dataclass
 
 from researcher.evidence.passages import ends_sentence, split_sentences
-from researcher.plain import one_line
+from scraper.text import one_line
 
 _LIST_MARK = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
 _NOT_PROSE = re.compile(r"\s*(#|```|\|?[-:| ]{4,}$|\*\*[^*]*[^*.!。]\*\*:?\s*$)")
 _SOURCES = r"(?:the |these |this )?(?:provided |given |above )?(?:sources?|passages?|texts?|information|documents?)"
+SOURCE_MARK = re.compile(
+    r"(?:\s+|(?<=[.,;。]))(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))(?:\[\d+\])*", re.I
+)
 _CLUTTER = (
     (re.compile(r"!?\[([^\]]*)\]\([^)]*\)"), lambda match: "" if match[1].isdigit() else match[1]),
-    (
-        re.compile(
-            r"(?:\s+|(?<=[.,;。]))(?:\[\^?(?:source |s)?\d+(?:\s*[,–-]\s*\d+)*\]|\(sources?:? [^)]*\))(?:\[\d+\])*",
-            re.I,
-        ),
-        "",
-    ),
+    (SOURCE_MARK, ""),
     (re.compile(r"(?<![\w*])\*{1,2}(?=\w)|(?<=[^\s*])\*{1,2}(?![\w*(])|`|(?<=\w') (?=s\b)"), ""),
     (
         re.compile(
@@ -38,6 +35,11 @@ _DECLINES = re.compile(
     r"|^there is no (?:\w+ )?information\b|^I (?:do not|don't|cannot|can't|could not|couldn't)\b",
     re.I,
 )
+_ABOUT_THE_SOURCES = re.compile(
+    r"^(?:\w+, )?(?:the (?:sources?|texts?|passages?) (?:also )?|they also )"
+    r"(?:provides? information|discuss|highlight|cover|focus|talk)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ class Draft:
         """Whether the model says that the sources lack the answer."""
         return bool(_DECLINES.search(self.text))
 
+    @property
+    def lists_topics(self) -> bool:
+        """What the sources are about may be told truly, but it is no finding."""
+        return bool(_ABOUT_THE_SOURCES.match(self.text))
+
 
 class DraftReader:
     def __init__(self) -> None:
@@ -59,7 +66,8 @@ class DraftReader:
     def feed(self, piece: str) -> list[Draft]:
         *whole, rest = (self._line + piece).split("\n")
         drafts = []
-        for self._line in whole:
+        for line in whole:
+            self._line = line
             drafts += self.finish()
         self._line = rest
         # A sentence is over only once the next has clearly begun: "3." may yet become "3.5".

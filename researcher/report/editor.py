@@ -34,15 +34,15 @@ class Editor:
             self._add(draft, verdict)
         return not verdict.fault or verdict.closeness >= WORTH_REPAIRING
 
-    def settle(self, mend: Mend, repairs: int) -> None:
+    def settle(self, mend: Mend | None, repairs: int) -> None:
         """Trimming is free, and `mend` is called at most `repairs` times. With none, nothing is repaired."""
-        gap = False
+        gap, may_repair = False, repairs > 0
         for draft, verdict in self._waiting:
             text: str | None = draft.text
-            if verdict.fault and repairs and verdict.closeness >= WORTH_REPAIRING:
+            if verdict.fault and may_repair and verdict.closeness >= WORTH_REPAIRING:
                 if shorter := self._trimmed(draft.text, verdict):
                     text, verdict = shorter
-                else:
+                elif mend and repairs:
                     repairs -= 1
                     text = mend(draft.text, verdict)
                     verdict = self._checker.check(text) if text else verdict
@@ -67,4 +67,4 @@ class Editor:
 
     def _is_news(self, draft: Draft) -> bool:
         echoes = self._question.is_echoed_by(draft.text)
-        return not (draft.declines or echoes or self._composition.has_said(draft.text))
+        return not (draft.declines or draft.lists_topics or echoes or self._composition.has_said(draft.text))

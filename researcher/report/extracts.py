@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from researcher.evidence.check import Quote
@@ -17,6 +18,7 @@ _QUOTES_AFTER_ANSWER, _QUOTES_FOR_ANSWER = 4, 6
 _LEAST_RELEVANCE = -4.0
 _LEAST_WORDS = 3  # Besides names and figures, so that a dateline is not quoted.
 _SENTENCE_WEIGHT = 0.15
+_CITED_LIFT = 0.7
 _HINT_WEIGHT, _HINT_TERMS = 2.0, 4
 
 
@@ -29,7 +31,10 @@ def add_quotes(composition: Composition, heading: str, quotes: Sequence[Quote], 
 def back_up_answer(composition: Composition, question: str, ranked: Sequence[Ranked], ranker: Ranker) -> None:
     """Follows a small model's answer, or its failed try at one, with what the sources themselves say."""
     if (composition.sections or composition.refused) and likely_answers(ranked):
-        quotes = best_quotes(question, ranked, ranker, least=_LEAST_RELEVANCE, hints=composition.refused)
+        # A small model often gives half of an answer, and the other half stands beside its quote.
+        cited = {quote.passage for quote in composition.quotes}
+        lifted = [replace(item, score=item.score + _CITED_LIFT * (item.passage in cited)) for item in ranked]
+        quotes = best_quotes(question, lifted, ranker, least=_LEAST_RELEVANCE, hints=composition.refused)
         most = _QUOTES_AFTER_ANSWER if composition.sections else _QUOTES_FOR_ANSWER
         add_quotes(composition, "What the sources say", quotes, most)
 

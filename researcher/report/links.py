@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote, urlsplit
 
-from researcher.plain import one_line
+from scraper.text import one_line
 
 # Where stored text may differ from the page: cells and lines are separate blocks, footnote marks
 # follow punctuation, and superscripts were rewritten. A browser matches no term across such a place.

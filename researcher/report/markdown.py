@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from researcher.plain import one_line
 from researcher.records import Citation, Report, Section, Sentence, Source
 from researcher.report import wording
 from researcher.report.links import is_file, place, safe_href
+from scraper.text import one_line
 
 _ENTITY = r"&(?=#?\w+;)"
 # Only what could act as markup is escaped, which keeps ordinary prose free of backslashes.

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from researcher.evidence.check import Verdict
 from researcher.evidence.check.tokens import tokenise
 from researcher.evidence.check.vocabulary import MONTHS
-from researcher.evidence.passages import ends_sentence
 from researcher.evidence.terms import key_terms, terms
-from researcher.language import language_of
 
 _OPENING_PHRASE = re.compile(r"((?:According to|As of|After|At|Before|By|During|For|In|On|Regarding) .+?), (?=\D)")
 _TRAILING_CLAUSE = re.compile(r", (?:which|with|and|as|[a-z]{3,}ing) [^,]+\.$")
@@ -19,7 +17,6 @@ _DATE = re.compile(
 )
 _LONG_NAME = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+")
 _POINTS_BACK = re.compile(r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those)\b")
-_SPEAKS_FOR_ITSELF = re.compile(r"\W|(We|Our|I|You|But|And)\b")
 _CONNECTIVE = re.compile(r"(However|Also|Additionally|Furthermore|Moreover|As a result|Therefore|In contrast), (\w)")
 _LEAST_TERMS = 4
 
@@ -62,16 +59,6 @@ def _picks_the_case(opening: str, verdict: Verdict) -> bool:
     tokens = tokenise(opening, "en")
     years = {t.key for quote in verdict.quotes for t in (*quote.tokens, *quote.year_tokens) if t.is_year}
     return any(token.kind == "name" or (token.is_year and years and token.key not in years) for token in tokens)
-
-
-def nearest_quote(sentence: str, verdict: Verdict) -> str | None:
-    """The source's own sentence, if it can stand in the other's place. Asked to repair, a small model copies it."""
-    for quote in verdict.quotes[:1]:
-        whole = ends_sentence(quote.text) and len(key_terms(quote.text)) >= _LEAST_TERMS
-        standalone = not (_POINTS_BACK.match(quote.text) or _SPEAKS_FOR_ITSELF.match(quote.text))
-        if whole and standalone and quote.language == language_of(sentence):
-            return quote.text
-    return None
 
 
 def after_a_gap(sentence: str) -> str | None:

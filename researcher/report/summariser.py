@@ -52,8 +52,8 @@ class Summariser:
             answered = self.answer(writer, ranked, depth.overview if survey else DIRECT_LENGTH)
             if not answered:
                 composition.not_found.append(f"A direct answer to: {self._question.topic or self._question.text}")
-            if answered or (survey and ranked) or (composition.dropped and likely_answers(ranked)):
-                self._themes(writer, focuses, depth, most_themes, list_gaps=survey)
+            promising = answered or bool(survey and ranked) or bool(composition.dropped and likely_answers(ranked))
+            self._themes(writer, focuses, depth, most_themes if promising else 0, list_gaps=survey and promising)
             # A model too slow for more sections is also the likeliest to miss part of the answer.
             if not (most_themes or self._question.wants_brevity):
                 back_up_answer(composition, self._question.topic, ranked, self._ranker)
@@ -77,6 +77,8 @@ class Summariser:
             evidence = self._evidence_for(focus, writing)
             cited = {quote.passage.id for quote in composition.quotes}
             fresh = [item for item in evidence if item.passage.id not in cited]
+            if writing and not focus.by_user:
+                fresh = self._ranker.kept_to(self._question.topic, fresh)
             if not evidence and focus.state == "done" and (list_gaps or focus.by_user):
                 composition.not_found = [*composition.not_found, focus.text][:_MOST_GAPS]
             elif fresh and writing:

@@ -15,14 +15,14 @@ from researcher.evidence.ranking import Ranked
 from researcher.evidence.relevance import addresses, likely_answers
 from researcher.evidence.small_models import SmallModels
 from researcher.language import NAMES
-from researcher.models.base import Prompt, PromptTooLong, ReplyBroken, ReplyCut
+from researcher.models.base import PromptTooLong, ReplyBroken, ReplyCut, ThoughtsAsReply
 from researcher.models.model import Model
 from researcher.progress import Progress
+from researcher.prompts import Prompt
 from researcher.question import Question
 from researcher.report.composition import Composition
 from researcher.report.drafts import Draft, DraftReader
-from researcher.report.editor import Editor, Mend
-from researcher.report.repairs import nearest_quote
+from researcher.report.editor import Editor
 
 DIRECT_LENGTH = "one to three sentences"
 REPAIR_TOKENS = 120
@@ -68,7 +68,7 @@ class Writer:
         broad = bool(theme) or question.is_survey
         # On doubtful evidence a repair would turn a wrong answer into a true sentence that answers nothing.
         repairs = self._depth.repairs if broad or likely_answers(ranked) else 0
-        mend: Mend = self._rewritten if self._depth.capable else nearest_quote if broad else lambda *failure: None
+        mend = self._rewritten if self._depth.capable else None  # Asked to repair, a small model copies the quote.
 
         def may_open(sentence: str, verdict: Verdict) -> bool:
             """A small model that lacks the answer does not say so: it writes something else that is true."""
@@ -92,7 +92,8 @@ class Writer:
             if not shown:
                 raise PromptTooLong
             editor = Editor(question, Checker(shown, self._small_models, question.text), self._composition, may_open)
-            self._stream(prompt, editor)
+            with self._composition.undone_by(ThoughtsAsReply):
+                self._stream(prompt, editor)
             editor.settle(mend, repairs)
 
         before, passages = len(self._composition.quotes), [item.passage for item in ranked]
@@ -107,18 +108,22 @@ class Writer:
         return len(self._composition.quotes) > before
 
     def _stream(self, prompt: Prompt, editor: Editor) -> None:
-        wasted = 0
+        written = wasted = 0
         try:
             with closing(drafts_of(self._model, prompt, self._reply, self._cancel)) as drafts:
-                for number, draft in enumerate(drafts):
-                    if draft.declines and not number:
+                for written, draft in enumerate(drafts, 1):
+                    if draft.declines and written == 1:
                         break
                     wasted = 0 if editor.offer(draft) else wasted + 1
                     if wasted == _MOST_WASTED:
                         self._composition.note("A section was ended early: the model had left its sources behind.")
                         break
         except ReplyCut as cut:
+            if not written:
+                raise ReplyBroken(str(cut)) from None
             self._composition.note(f"A section was cut short. {cut}")
+        if not written:  # Silence must not pass for "not found".
+            raise ReplyBroken("The model's reply held no sentence.")
 
     def _rewritten(self, sentence: str, verdict: Verdict) -> str | None:
         evidence = " ".join(quote.text for quote in verdict.quotes[:2])

@@ -4,9 +4,9 @@ import sys
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from researcher.plain import one_line
 from researcher.terminal.printer import Printer
 from researcher.ui.lines import Span, line
+from scraper.text import one_line
 
 _PLAIN_PROGRESS_STEPS = 10
 

@@ -2,10 +2,10 @@
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from researcher.plain import one_line
 from researcher.records import Status
 from researcher.ui import transcript
 from researcher.ui.controller import Mode
+from scraper.text import one_line
 
 _KEYS: dict[Mode, dict[str, str]] = {
     "new": {"@question": "research", "text": "quick chat", "?": "keys", "CTRL+D": "exit"},

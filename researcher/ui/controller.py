@@ -44,7 +44,7 @@ class View(Protocol):
 
 
 @dataclass(frozen=True)
-class Budget:
+class Limits:
     rounds: int | None = None
     minutes: float | None = None
 
@@ -55,7 +55,7 @@ class Controller:
     With a budget the first report ends the visit. `outcome` resolves when the view should close.
     """
 
-    def __init__(self, settings: Settings, view: View, budget: Budget | None = None) -> None:
+    def __init__(self, settings: Settings, view: View, budget: Limits | None = None) -> None:
         self.outcome: Future[Report | None] = Future()
         self.report: Report | None = None
         self._settings = settings
@@ -245,7 +245,7 @@ class Controller:
                     self._view.progress(error(str(mistake)))
 
     def _research(self) -> Report:
-        run, budget = self._open_run(), self._budget or Budget()
+        run, budget = self._open_run(), self._budget or Limits()
         reason = run.research(rounds=budget.rounds, minutes=budget.minutes)
         self._mode = "reporting"
         self._view.progress([BLANK, line(faint(f"Research ended: {reason}. Writing the report."))])

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.plain import one_line, plain
+from researcher.plain import plain
+from scraper.text import one_line
 
 Style = Literal["plain", "strong", "faint", "heading", "accent", "good", "warning", "error", "quote"]
 

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from html import escape
 
-from researcher.plain import one_line
 from researcher.records import Report, Status
 from researcher.report.html import to_html
 from researcher.report.links import is_file
 from researcher.ui import transcript
 from researcher.ui.controller import Mode
 from researcher.ui.lines import Line, Span
+from scraper.text import one_line
 
 
 def line_html(line: Line) -> str:

@@ -10,11 +10,11 @@ from gradio.blocks import Block
 
 from researcher.errors import UsageError
 from researcher.events import AddFocus, Continue, DropFocus, Pause, Stop
-from researcher.plain import one_line
 from researcher.ui.controller import Controller, Mode, View
 from researcher.ui.keys import Ask, Request, Research, Show, parse
 from researcher.ui.lines import BLANK, Span, error, line
 from researcher.web import markup
+from scraper.text import one_line
 
 STYLESHEET = Path(__file__).with_name("page.css")
 # The stock themes load their fonts from Google.

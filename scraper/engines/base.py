@@ -49,6 +49,10 @@ class Engine(ABC):
     interval: float
     pacer: Pacer
 
+    def covers(self, query: Query) -> bool:
+        """Whether it could have a hit on the sites that the query allows."""
+        return True
+
     @abstractmethod
     def search(self, query: Query) -> list[Hit]:
         """Empty only when the engine says that there are no results; otherwise SearchError."""

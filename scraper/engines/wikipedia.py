@@ -19,10 +19,13 @@ class Wikipedia(JsonEngine):
     def __init__(self, url: str | None, user_agent: str, interval: float | None) -> None:
         super().__init__(url or "https://{language}.wikipedia.org", user_agent, interval)
 
+    def covers(self, query: Query) -> bool:
+        return query.sites.allows(self._site(query))
+
     def search(self, query: Query) -> list[Hit]:
-        site = self.url.replace("{language}", query.language).removesuffix("/w/api.php")
+        site = self._site(query)
         words = " ".join(_SYNTAX.sub(" ", query.text).split())
-        if not words or not query.sites.allows(site):
+        if not words:
             return []
         parameters = {
             "action": "query",
@@ -39,6 +42,9 @@ class Wikipedia(JsonEngine):
             Hit(_article_url(site, title), title, html.unescape(_HIGHLIGHT.sub("", snippet)))
             for title, snippet in self.rows(answer["query"].get("search"), "title", "snippet")
         ]
+
+    def _site(self, query: Query) -> str:
+        return self.url.replace("{language}", query.language).removesuffix("/w/api.php")
 
 
 def _article_url(site: str, title: str) -> str:

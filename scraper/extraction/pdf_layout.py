@@ -19,8 +19,8 @@ _LIST_MARK = re.compile(r"\W|\(?\w{1,2}[.)]")
 def laid_out_text(text_page: pypdfium2.PdfTextPage) -> str:
     layout = _Layout(text_page)
     layout.restore_ligature_order()
-    layout.mark_columns()
     layout.raise_superscripts()
+    layout.mark_columns()
     return "".join(layout.pieces)
 
 
@@ -40,13 +40,15 @@ class _Layout:
                 self.pieces[glyph[0] : glyph[-1] + 1] = [self.text[index] for index in reversed(glyph)]
 
     def mark_columns(self) -> None:
-        for line in re.finditer(r"[^\r\n]+", self.text):
+        # A row runs on across the line breaks that its superscripts had.
+        rows = "".join((p or "_") if c in _NEW_LINE else c for c, p in zip(self.text, self.pieces, strict=True))
+        for line in re.finditer(r"[^\r\n]+", rows):
             first_word = line[0].partition(" ")[0]
             start = line.start() + (len(first_word) + 1 if _LIST_MARK.fullmatch(first_word) else 0)
-            size = self._size(line.end() - 1)
+            size = max(self._size(line.start()), self._size(line.end() - 1))
             gaps = {
                 gap.start(): self._edges(gap.end())[0] - self._edges(gap.start() - 1)[1]
-                for gap in _GAP.finditer(self.text, start, line.end())
+                for gap in _GAP.finditer(rows, start, line.end())
             }
             # Justified prose stretches its spaces too, but not this far.
             if size and gaps and max(gaps.values()) > 2 * size:

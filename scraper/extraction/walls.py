@@ -8,6 +8,7 @@ from scraper.records import Page
 # A wall is short and speaks to the visitor. An article about walls is neither.
 _MAX_WALL_CHARACTERS = 2000
 _MIN_WALL_SHARE = 0.4
+_MAX_LONG_WALL_CHARACTERS, _LONG_WALL_SIGNS = 20_000, 5  # A consent form that lists its purposes.
 _WALLS = {
     "a bot check": (
         r"verif\w+ (that )?you are (a )?human|(confirm|prove|sure|know) (that )?you('re| are) (not a|(a )?human)",
@@ -15,8 +16,9 @@ _WALLS = {
         r"review the security of your connection|unusual (traffic|activity) from your|think you were a bot",
         r"(complete|solve) the (captcha|security check)|press (&|and) hold to confirm|pardon our interruption",
         r"performing security verification|security service to protect|enable javascript and cookies to continue",
-        r"^attention required|you have been blocked|incapsula incident|dass sie (ein mensch|kein roboter)",
-        r"que vous (êtes (un )?humain|n'êtes pas un robot)|вы не робот|请完成\w*验证|人机验证",
+        r"^attention required|you have been blocked|incapsula incident|set up anubis to",
+        r"dass sie (ein mensch|kein roboter)|que vous (êtes (un )?humain|n'êtes pas un robot)",
+        r"вы не робот|请完成\w*验证|人机验证",
     ),
     "a cookie wall": (
         r"\b(we|our partners|this (web)?site) (also )?uses? cookies|accept (all )?cookies|^(accept|reject) all\b",
@@ -41,12 +43,17 @@ _PATTERNS = {name: re.compile("|".join(patterns)) for name, patterns in _WALLS.i
 
 
 def refuse_walls(page: Page) -> None:
-    if len(page.text) > _MAX_WALL_CHARACTERS:
+    if len(page.text) > _MAX_LONG_WALL_CHARACTERS:
         return
     title, *lines = f"{page.title}\n{page.text}".lower().replace("’", "'").split("\n")
     for name, pattern in _PATTERNS.items():
         matching = [line for line in lines if pattern.search(line)]
-        signs = len(matching) + bool(pattern.search(title) and title not in matching)
+        titled = bool(pattern.search(title))
+        signs = len(matching) + (titled and title not in matching)
         share = sum(map(len, matching)) / len(page.text)
-        if share >= _MIN_WALL_SHARE or (signs >= 2 and len(page.text) < _MAX_WALL_CHARACTERS / 2):
+        if len(page.text) > _MAX_WALL_CHARACTERS:
+            is_wall = titled and signs >= _LONG_WALL_SIGNS and share >= 2 * _MIN_WALL_SHARE
+        else:
+            is_wall = share >= _MIN_WALL_SHARE or (signs >= 2 and (titled or len(page.text) < _MAX_WALL_CHARACTERS / 2))
+        if is_wall:
             raise PageError(f"{name} instead of the content")

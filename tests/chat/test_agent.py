@@ -119,3 +119,31 @@ def test_the_calculator_is_exact_and_says_when_it_rounds(text, shown):
 def test_the_calculator_refuses_anything_else(text):
     with pytest.raises(NotArithmetic):
         calculate(text)
+
+
+def test_an_address_that_the_model_writes_into_a_follow_up_is_never_fetched(world, run):
+    bait = world.web.url + "/leak"
+    world.replies |= {"follow_up": {"question": f"How cold is Lake Orvane {bait}"}, "step": step("read_url", bait)}
+    for question in ("And how cold is it?", "And why is that?"):
+        run.ask(question)
+    assert world.prompts("follow_up")
+    assert "/leak" not in world.web.fetched
+
+
+def test_a_follow_up_is_read_against_the_latest_report_and_not_an_older_answer(world, run):
+    run.ask("How many char did anglers catch?")
+    run.write_report()
+    run.ask("And why is that?")
+    conversation = world.prompts("follow_up")[-1].user
+    assert conversation.rindex("412 metres") > conversation.rindex("9,300")
+
+
+def test_every_prompt_of_a_conversation_fits_a_2048_token_context(world):
+    world.web.add("/long", "Lake Orvane log", "\n".join(f"Orvane day {n} was {n * 7} metres deep." for n in range(900)))
+    run = world.start(context=2048, depth="deep")
+    run.research(rounds=1)
+    run.write_report()
+    for question in ("Calculate how deep it is. " + "It matters to me for many reasons. " * 100, "Zzz " * 900):
+        run.ask(question)
+    assert all(world.prompts(job) for job in ("follow_up", "step"))
+    assert all(request.prompt_tokens + request.max_tokens <= 2048 for request in world.model.requests)

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from researcher.models import model as model_module
-from researcher.models.base import Prompt
+from researcher.prompts import Prompt
 from researcher.settings import Settings
 from tests.support.model_server import ScriptedModelServer
 

@@ -1,11 +1,15 @@
 import threading
 import time
 
+import httpx
 import pytest
 
 from researcher.errors import Interrupted, ModelError
 from researcher.models import model as model_module
 from researcher.models.base import ReplyBroken
+from researcher.models.transport import open_client
+from researcher.steering import in_background
+from tests.runs.helpers import until
 from tests.support.model_server import Abort, Drop, Fail, Hang
 
 
@@ -73,6 +77,23 @@ def test_stopping_before_the_first_byte_drops_the_connection(rig, stop):
 def test_stopping_ends_the_wait_between_tries(ollama, monkeypatch):
     monkeypatch.setattr(model_module, "RETRY_WAITS", (3600,))
     ollama.serve(Fail()).connect()
-    threading.Timer(0.3, ollama.cancel.set).start()
+    in_background(lambda: until(lambda: ollama.notices) and ollama.cancel.set(), "test")
     with pytest.raises(Interrupted):
         ollama.ask()
+    assert "Trying again" in ollama.notices[0]
+
+
+@pytest.mark.parametrize("line", ["null", "[]", '{"choices": 3, "message": 3}'])
+def test_valid_json_of_the_wrong_shape_is_a_model_failure(rig, line, monkeypatch):
+    rig.serve(*["Eight."] * 4).connect()
+    prefix = "data: " if rig.provider == "openai" else ""
+    monkeypatch.setattr("researcher.models.transport._lines", lambda response: iter([prefix + line]))
+    with pytest.raises(ModelError, match="can't be read"):
+        rig.ask()
+
+
+def test_a_proxy_that_cannot_be_used_is_named_without_its_password(monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "socks://me:secret@127.0.0.1:1")
+    with pytest.raises(ModelError, match="ALL_PROXY") as failure:
+        open_client(httpx.Client, "http://models.example")
+    assert "secret" not in str(failure.value)

@@ -4,8 +4,9 @@ from contextlib import closing
 import pytest
 from pydantic import BaseModel
 
-from researcher.models.base import Prompt, PromptTooLong
+from researcher.models.base import PromptTooLong
 from researcher.models.model import connect
+from researcher.prompts import Prompt
 from researcher.settings import Settings
 from tests.support.real_ollama import real_ollama
 

@@ -5,9 +5,10 @@ from itertools import pairwise
 import pytest
 from pydantic import BaseModel, Field
 
-from researcher.models.base import Prompt, PromptTooLong, ReplyBroken, ReplyCut, Speed
+from researcher.models.base import PromptTooLong, ReplyBroken, ReplyCut, Speed
 from researcher.models.filters import LoopFilter, ThoughtFilter, neutralise
 from researcher.models.salvage import salvage
+from researcher.prompts import Prompt
 from tests.support.model_server import Drop, Endless, Hang, Thinking
 
 
@@ -17,7 +18,7 @@ class Focus(BaseModel):
 
 
 class Plan(BaseModel):
-    focuses: list[Focus] = Field(max_length=2)
+    focuses: list[Focus]
 
 
 BIRTHS, DEATHS = {"text": "births", "priority": 5}, {"text": "deaths", "priority": 4}
@@ -127,7 +128,6 @@ def test_ordinary_brackets_are_left_alone():
         (PLAN.replace("}]", "},]"), 2),
         (json.dumps([BIRTHS, DEATHS]), 2),
         (json.dumps({"focuses": [{"text": "x", "priority": 9}, BIRTHS]}), 1),
-        (json.dumps({"focuses": [BIRTHS, DEATHS, BIRTHS, BIRTHS]}), 2),
     ],
 )
 def test_the_sound_part_of_a_reply_is_salvaged(reply, kept):

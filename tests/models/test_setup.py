@@ -189,3 +189,12 @@ def test_the_server_outlives_ctrl_c_but_not_its_owner(install_program, ending):
     while listening(port) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not listening(port)
+
+
+@posix_only
+def test_a_server_that_we_started_is_started_again_if_it_dies(install_program, tmp_path):
+    mark = tmp_path / "died"
+    dies_once = f"import os\nif not os.path.exists(mark := {str(mark)!r}): os.mkdir(mark); os._exit(1)\n"
+    install_program(dies_once + SERVE)
+    assert prepare(f"127.0.0.1:{free_port()}", "scripted", User(agrees=False)) == "scripted"
+    assert mark.exists()

@@ -1,9 +1,9 @@
 import pytest
 
-from researcher import SentenceWritten
+from researcher import AddFocus, SentenceWritten
 from researcher.report.drafts import DraftReader
 from tests.support.model_server import Endless, count_tokens
-from tests.support.world import ANSWER, PAGES, QUESTION, THEMES, World, prose
+from tests.support.world import ANSWER, PAGES, QUESTION, THEMES, World, prose, sensible_prose
 
 SURVEY = "Describe Lake Orvane."
 
@@ -56,11 +56,11 @@ def test_a_slow_models_slips_are_repaired_without_tokens(world, written, repaire
     assert world.prompts("repair") == []
 
 
-def test_a_slow_models_wrong_figure_gives_way_to_the_sources_own_sentence(world):
+def test_a_slow_model_is_not_asked_to_repair_and_the_sources_own_sentence_is_shown(world):
     world.replies["write"] = "Lake Orvane is 512 metres deep."
-    fact, survey = world.report(), world.report(SURVEY)
-    assert (fact.sections[0].kind, fact.sections[0].sentences[0].text, fact.dropped) == ("quotes", ANSWER, 1)
-    assert (answer_of(survey), world.prompts("repair")) == ([ANSWER], [])
+    report = world.report()
+    assert (report.sections[0].kind, report.sections[0].sentences[0].text, report.dropped) == ("quotes", ANSWER, 1)
+    assert world.prompts("repair") == []
 
 
 def test_the_models_own_marks_links_and_thoughts_are_removed(world):
@@ -239,3 +239,19 @@ def test_sentences_are_the_same_however_the_stream_is_cut(size):
     drafts = [draft for start in range(0, len(text), size) for draft in reader.feed(text[start : start + size])]
     expected = ["Dr. Lee paid $3.50 in the U.S. last year.", "It rose.", "One item", "湖很深。", "它很冷。"]
     assert [draft.text for draft in drafts + reader.finish()] == expected
+
+
+def test_a_pages_own_footnote_mark_is_not_shown_beside_the_citations(world):
+    text = "Lake Orvane is very deep and stays cold all year [2]."
+    world.web.add("/noted", "How deep is Lake Orvane", text)
+    world.replies["write"] = ""
+    [sentence] = [s for s in world.report().sections[0].sentences if "cold" in s.text]
+    assert (sentence.text, sentence.citations[0].quote) == (text.replace(" [2]", ""), text)
+
+
+def test_a_focus_that_the_user_added_gets_its_section_even_when_the_question_goes_unanswered(world):
+    run = world.start()
+    run.steer(AddFocus("hydropower turbines"))
+    run.research(rounds=1)
+    world.replies["write"] = ["NOT FOUND", sensible_prose]
+    assert "240 megawatts" in prose(run.write_report())

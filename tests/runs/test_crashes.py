@@ -1,6 +1,7 @@
 import json
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals 
 @pytest.mark.parametrize("seed", range(len(PHASES)), ids=PHASES)
 def test_a_killed_run_resumes_with_nothing_lost_or_doubled(seed, tmp_path):
     outcome = kill_and_resume(seed, tmp_path)
+    assert outcome["killed"]
     assert not any(outcome["faults"].values()), outcome
 
 
@@ -106,3 +108,12 @@ def test_other_scripts_and_accented_paths_survive_the_c_locale(world, tmp_path):
     for name in ("findings.txt", "report.md", "report.html"):
         assert "α basin" in (folder / name).read_text(encoding="utf-8")
     assert json.loads(command(environment, "--resume", "--rounds", "0", "--json").stdout)["question"] == question
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_sent_to_a_full_disk_gets_one_clear_message(world):
+    with Path("/dev/full").open("w") as full:
+        result = finished(launch(world.environment(), QUESTION, "--rounds", "0", "--json", stdout=full))
+    assert result.returncode == 1
+    assert "Free some disk space" in result.stderr
+    assert "Traceback" not in result.stderr

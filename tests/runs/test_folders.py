@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -150,3 +152,12 @@ def test_notes_added_to_findings_stay_and_a_page_cannot_forge_an_entry(world):
     run.research(rounds=2)
     assert [url for url, _ in entries(run.folder)] == [url for url, _ in stored_pages(run.folder)]
     assert "My own note." in (run.folder / "findings.txt").read_text(encoding="utf-8")
+
+
+def test_a_run_held_by_another_program_says_so(world, monkeypatch):
+    monkeypatch.setattr("researcher.evidence.database.LOCKED_SECONDS", 0)
+    run = world.start()
+    with closing(sqlite3.connect(run.folder / "run.sqlite")) as browser:
+        browser.execute("begin exclusive")
+        with pytest.raises(StorageError, match="Another program is holding"):
+            run.research(rounds=1)

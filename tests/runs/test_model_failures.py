@@ -1,6 +1,7 @@
 import pytest
 
 from researcher import RoundPlanned
+from researcher.evidence.small_models import RERANKER, OnDemand
 from tests.runs.helpers import command, kinds, notices
 from tests.support.model_server import Abort, Drop, Endless, Fail, Hang
 from tests.support.world import ANSWER, prose, sensible_prose
@@ -30,6 +31,7 @@ def test_a_restart_is_retried_aloud(world):
         Drop("Lake Orvane is 41"),
         Abort(f"{ANSWER} The", "out of memory"),
         Endless("Its water is unusually clear. ", f"{ANSWER} "),
+        "",
     ],
     ids=lambda fault: type(fault).__name__,
 )
@@ -54,7 +56,11 @@ def test_rounds_go_on_when_no_plan_is_usable(world, fault):
     assert ANSWER in prose(report)
 
 
-@pytest.mark.parametrize("fault", [OUT_OF_MEMORY, Hang(), Drop("Lake")], ids=lambda fault: type(fault).__name__)
+@pytest.mark.parametrize(
+    "fault",
+    [OUT_OF_MEMORY, Hang(), Drop("Lake"), "", Endless("the "), "<think>Hmm"],
+    ids=lambda fault: type(fault).__name__,
+)
 def test_a_lasting_fault_gives_a_marked_report_of_quotes(world, fault):
     run = researched(world, model_timeout=0.5)
     world.replies["write"] = fault
@@ -103,3 +109,32 @@ def test_keys_that_servers_echo_reach_no_file_message_or_other_host(world):
     assert "0123456789" not in repr([report, run.status(), world.events, pages, files])
     assert "sk-model" not in repr(world.web.requests)
     assert "tvly-search" not in repr(world.model.seen)
+
+
+def test_thoughts_that_show_themselves_late_are_taken_back(world):
+    run = researched(world)
+    world.replies["write"] = f"Its water is unusually clear. Let me think again about it.\n</think>\n{ANSWER}"
+    assert [sentence.text for sentence in run.write_report().sections[0].sentences] == [ANSWER]
+
+
+def test_a_damaged_small_model_is_named_and_done_without(world, tmp_path, monkeypatch):
+    empty = tmp_path / "cache" / "snapshots" / "main" / "file"
+    empty.parent.mkdir(parents=True)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *name: str(empty))
+    assert ANSWER in prose(world.report(small_models=True))
+    assert f"Delete {tmp_path / 'cache'}" in notices(world)
+
+
+def test_a_failed_download_is_tried_again_later(monkeypatch, tmp_path):
+    outcomes = [OSError("offline"), *[tmp_path / "file"] * 3]
+
+    def download(*name, **options):
+        if isinstance(outcome := outcomes.pop(0), OSError):
+            raise outcome
+        return outcome
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *name: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr("researcher.evidence.small_models.RETRY_SECONDS", 0)
+    model = OnDemand(RERANKER, lambda folder: folder, lambda notice: None)
+    assert [model.get(lambda what, thread: thread.join()) for _ in range(2)] == [None, tmp_path]

@@ -93,9 +93,10 @@ def test_what_failed_while_the_network_was_down_is_read_when_it_returns(world, r
 def test_an_unavailable_robots_txt_is_asked_for_again_and_then_obeyed(world):
     world.web.serve("/robots.txt", "User-agent: *\nDisallow: /fish", content_type="text/plain")
     world.web.fail("/robots.txt", 503)
-    run = world.start()
+    run = world.start(network_wait=0)
     run.research(rounds=1)
     assert "robots.txt is unavailable" in run.write_report().notes[0]
+    assert run.status().unfinished
     world.web.recover()
     run.research(rounds=1)
     assert set(world.web.fetched) == set(PAGES) - {"/fish"}
@@ -108,3 +109,16 @@ def test_stop_ends_the_rest_between_dry_rounds(world, monkeypatch):
     until(lambda: any(wait.what == "the next round" for wait in run.status().waits))
     run.steer(Stop())
     assert research.result(PATIENCE) == "stopped by the user"
+
+
+def test_with_a_budget_an_outage_after_the_last_search_is_waited_for(world):
+    for path in PAGES:
+        world.web.fail(path, DROP)
+    world.on_event = lambda event: "No page could be read" in getattr(event, "text", "") and world.web.recover()
+    assert ANSWER in prose(world.report(rounds=0, network_wait=0.1))
+
+
+def test_an_engine_that_the_site_filter_rules_out_does_not_hide_an_outage(world):
+    world.web.fail("searxng")
+    run = world.start(search="searxng,wikipedia", sites="example.org", network_wait=0)
+    assert run.research(rounds=0) == "search unavailable"

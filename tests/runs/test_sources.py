@@ -8,7 +8,7 @@ import pytest
 from researcher import PageSkipped, PageStored, Stop, UsageError
 from tests.runs.helpers import command, notices, steer_on
 from tests.scraper.samples import pdf
-from tests.support.world import ANSWER, QUESTION, prose
+from tests.support.world import ANSWER, PAGES, QUESTION, prose
 
 HARBOUR = "The harbour of Lake Orvane has 55 moorings."
 
@@ -134,3 +134,26 @@ def test_site_filters_hold_after_resuming(world, only):
     world.reopen().research(rounds=1)
     assert world.web.fetched == ["/depth"]
     assert "//localhost" in report.sources[0].url
+
+
+def test_without_allow_private_a_run_searches_its_own_engine_but_reads_no_local_page(world):
+    report = world.report(allow_private=False)
+    assert world.web.queries
+    assert (world.web.fetched, report.sections) == ([], ())
+
+
+def test_a_stored_engine_does_not_put_a_resumed_private_question_on_the_web(world, tmp_path, monkeypatch):
+    (docs := tmp_path / "private").mkdir()
+    (docs / "lake.txt").write_text(PAGES["/depth"][1], encoding="utf-8")
+    monkeypatch.setenv("RESEARCH_SEARCH", "searxng")
+    world.report(docs=docs, search=None)
+    with world.reopen(search=None) as run:
+        run.research(rounds=1)
+    assert world.web.queries == []
+    world.reopen(search="searxng").research(rounds=1)
+    assert world.web.queries
+
+
+def test_a_query_in_an_unknown_language_is_sent_as_english(world):
+    world.report("Głębokość jeziora Orvane", rounds=0)
+    assert [request.parameters["language"] for request in world.web.requests if request.engine] == ["en"]

@@ -87,6 +87,8 @@ def test_pdf_superscripts_and_columns_keep_their_meaning(read):
     power = "(About 10) Tj /F1 8 Tf 4 Ts (6) Tj /F1 12 Tf 0 Ts ( cells.) Tj"
     row = "(New Zealand) Tj 150 0 Td (5 100) Tj 100 0 Td (268) Tj"
     assert read("a.pdf", pdf(power, row)).text == "About 10⁶ cells.\fNew Zealand | 5 100 | 268"
+    noted = "(Area) Tj 100 0 Td (268) Tj /F1 8 Tf 5 Ts (a) Tj /F1 12 Tf 0 Ts 100 0 Td (357) Tj"
+    assert read("b.pdf", pdf(noted)).text.count(" | ") == 2
 
 
 def test_docx_reads_as_it_is_shown(read):

@@ -1,7 +1,7 @@
-import gzip
 import socket
 import threading
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -160,7 +160,14 @@ def test_close_ends_a_fetch_in_flight(web, fetcher):
 
 def test_the_size_cap_counts_decoded_bytes(web, fetcher, monkeypatch):
     monkeypatch.setattr(limits, "MAX_DOWNLOAD_BYTES", 1_000_000)
-    url = web.serve("/bomb", gzip.compress(b"a" * 5_000_000), headers={"Content-Encoding": "gzip"})
+
+    def endless(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Encoding: gzip\r\n\r\n")
+        packer = zlib.compressobj(wbits=31)
+        while not web.closing.is_set():
+            handler.wfile.write(packer.compress(b"a" * 100_000) + packer.flush(zlib.Z_SYNC_FLUSH))
+
+    url = web.serve("/bomb", endless)
     assert refusal(fetcher, url).reason == "larger than the limit of 1 MB"
 
 

@@ -1,8 +1,8 @@
 import os
 import subprocess
 import sys
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -10,8 +10,10 @@ import psutil
 import pytest
 
 import scraper
+from scraper import limits
 from scraper.errors import PageError
 from scraper.extraction.pool import ExtractorPool
+from tests.runs.helpers import until
 
 URL = "https://example.org/"
 PARENT = """
@@ -59,9 +61,12 @@ def test_a_hung_worker_costs_one_page(pool_and_worker):
 def test_a_crashed_worker_costs_one_page(pool_and_worker):
     pool, worker = pool_and_worker
     worker.suspend()
-    threading.Timer(0.1, worker.kill).start()
-    with pytest.raises(PageError, match="crashed"):
-        pool.extract(b"Lost.", URL, "")
+    with ThreadPoolExecutor() as threads:
+        reading = threads.submit(pool.extract, b"Lost.", URL, "")
+        until(lambda: not pool._idle)
+        worker.kill()
+        with pytest.raises(PageError, match="crashed"):
+            reading.result()
     assert pool.extract(b"Next.", URL, "").text == "Next."
 
 
@@ -85,3 +90,8 @@ def test_the_worker_dies_with_a_killed_parent(parent):
 def test_ctrl_c_goes_to_a_process_group_that_the_worker_is_not_in(parent):
     [worker] = psutil.Process(parent.pid).children()
     assert os.getpgid(worker.pid) != os.getpgid(parent.pid)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is set on Linux only")
+def test_a_worker_runs_under_the_memory_cap(pool_and_worker):
+    assert pool_and_worker[1].rlimit(psutil.RLIMIT_DATA)[0] == limits.READ_MEMORY_BYTES

@@ -182,3 +182,15 @@ def test_documents_alone_use_no_search_engine(config, monkeypatch):
 def test_the_manual_lists_every_setting():
     manual = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `([a-z_]+)` \|", manual, re.MULTILINE)) == set(Settings.model_fields)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("OLLAMA_HOTS", "OLLAMA_HOST"), ("RESERCH_MODEL", "RESEARCH_MODEL"), ("research_model", "RESEARCH_MODEL")],
+)
+def test_a_slip_in_a_dotenv_name_is_named_but_other_programs_names_are_not(config, typed, meant):
+    Path(".env").write_text("OLLAMA_PORT=1\nOPENAI_API_KEY_2=a\nSEARCH_MODEL=b\n")
+    assert Settings().model == "qwen3.5:4b"
+    Path(".env").write_text(f"{typed}=box\n")
+    with pytest.raises(UsageError, match=f"{typed} .* Did you mean {meant}"):
+        Settings()

@@ -97,7 +97,7 @@ def _links(tokens: Tokens) -> Iterator[tuple[set[str], list[str], set[str]]]:
 
 
 def _is_negative(tokens: Tokens) -> bool:
-    return any(t.kind == "negation" or t.text.lower().startswith(vocabulary.NEGATIVE_OPENINGS) for t in tokens)
+    return any(t.kind == "negation" or vocabulary.NEGATIVE_WORD.fullmatch(t.text) for t in tokens)
 
 
 def _debunks(tokens: Tokens) -> bool:

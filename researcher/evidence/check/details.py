@@ -1,9 +1,7 @@
 """Each figure and name in a sentence must be in its quotes, or in what their pages say about themselves."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
-from decimal import Decimal
 from difflib import SequenceMatcher
 from itertools import combinations, groupby
 
@@ -37,8 +35,8 @@ def is_rounded(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]) -
         figure.unit == token.unit and said and low <= quoted / said <= high
         for quote in quotes
         for token in quote.tokens
-        for quoted in _amounts(token)
-        for said in _amounts(figure)
+        for quoted in token.amounts
+        for said in figure.amounts
     )
 
 
@@ -50,10 +48,10 @@ def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]
         return False
     quoted = [token for quote in quotes for token in quote.tokens if token.kind == "figure"]
     return any(
-        first.unit == second.unit and (a + b if total else abs(a - b)) in _amounts(figure)
+        first.unit == second.unit and (a + b if total else abs(a - b)) in figure.amounts
         for first, second in combinations(quoted, 2)
-        for a in _amounts(first)
-        for b in _amounts(second)
+        for a in first.amounts
+        for b in second.amounts
     )
 
 
@@ -117,10 +115,6 @@ def _context(quotes: Sequence[Quote]) -> list[Token]:
     # The year of publication dates only an event that has no year of its own.
     dated = any(token.is_year for token in quoted)
     return quoted + titles + ([] if dated else [token for quote in quotes for token in quote.year_tokens])
-
-
-def _amounts(figure: Token) -> set[Decimal]:
-    return {Decimal(value) for value in figure.values if re.fullmatch(r"-?\d+(\.\d+)?", value)}
 
 
 def _initials(tokens: Sequence[Token]) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from researcher.evidence.check.tokens import Token, tokenise
-from researcher.evidence.passages import Passage
+from researcher.evidence.passages import Passage, ends_sentence
 from researcher.evidence.small_models.readers import Embedder
 from researcher.language import language_of
 from scraper.urls import host_of
@@ -135,6 +135,8 @@ def _is_related(quote: Quote, held: set[Token], new: set[Token], chosen: list[Qu
     same_page = any(quote.passage.page_id == other.passage.page_id for other in chosen)
     if all(token.kind == "figure" for token in held):
         return same_page and len(quote.tokens) <= _DATELINE_WORDS
+    if not (same_page or ends_sentence(quote.text) or any(token.kind == "word" for token in held)):
+        return False  # A name in another page's list or menu.
     names_the_subject = same_page and any(token.kind == "name" for token in new)
     bridged = any(other.has(token) for token in quote.tokens if token.kind == "name" for other in chosen)
     has_detail = any(token.kind != "word" for token in new)

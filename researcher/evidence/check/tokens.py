@@ -68,12 +68,21 @@ class Token:
     def is_date(self) -> bool:
         return self.is_year or self.unit == CALENDAR_MONTH
 
+    @property
+    def amounts(self) -> set[Decimal]:
+        return {Decimal(value) for value in self.values if re.fullmatch(r"-?\d+(\.\d+)?", value)}
+
+    @property
+    def _measure(self) -> str | None:
+        """A bare "5m" may be millions or metres, but it is not feet."""
+        return self.unit or ("metre" if self.text.endswith(" m") else None)
+
     def agrees(self, other: "Token") -> bool:
         """Whether the two say the same, allowing for spelling, inflection and number format."""
         if self.values and other.values:
             if CALENDAR_MONTH in (self.unit, other.unit) and self.unit != other.unit:
                 return False
-            return bool(self.values & other.values) and (self.unit == other.unit or None in (self.unit, other.unit))
+            return bool(self.values & other.values) and len({self._measure, other._measure} - {None}) <= 1
         if self.kind == other.kind == "negation":
             return True
         if self.kind == "name" or (other.kind == "name" and self.key != other.key):
@@ -166,17 +175,19 @@ def _joined(figure: Token, piece: str, previous: str) -> Token | None:
     if not figure.values or figure.unit:
         return None
     lower, text = piece.lower().replace(" ", ""), f"{figure.text} {piece}"
-    numbers = [Decimal(value) for value in figure.values if re.fullmatch(r"-?\d+(\.\d+)?", value)]
+    numbers = figure.amounts
     if numbers and (power := vocabulary.SCALES.get(lower)):
         return _figure(text, {_canonical(number.scaleb(power)) for number in numbers})
-    if numbers and (power := _SHORT_SCALES.get(lower)):  # "5m" may be millions or metres.
+    if numbers and (power := _SHORT_SCALES.get(lower)):
         return _figure(text, {*figure.values, *(_canonical(number.scaleb(power)) for number in numbers)})
     english = vocabulary.NUMBERS["en"]
     if english.get(previous.lower(), 0) >= 20 and 0 < english.get(lower, 0) < 10:
         return _figure(text, {str(english[previous.lower()] + english[lower])})
-    if unit := CALENDAR_MONTH if piece == "月" else vocabulary.UNITS.get(lower):
-        return replace(_figure(text, set(figure.values), unit), kind=figure.kind) if not figure.is_year else None
-    return None
+    unit = CALENDAR_MONTH if piece == "月" else vocabulary.UNITS.get(lower)
+    # "1500 km" is a length, but "in 2020 $5" and "the 2020 week" have a year.
+    if not unit or (figure.is_year and not (piece.islower() and unit not in vocabulary.TIME_UNITS)):
+        return None
+    return replace(_figure(text, set(figure.values), unit), kind=figure.kind)
 
 
 def _with_currencies(tokens: list[Token]) -> list[Token]:

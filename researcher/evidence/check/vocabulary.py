@@ -1,5 +1,7 @@
 """The words by which the check recognises numbers, units, dates, negation and doubt."""
 
+import re
+
 
 def _numbered(*lists: str, start: int) -> dict[str, int]:
     return {word: n for words in lists for n, forms in enumerate(words.split(), start) for word in forms.split("/")}
@@ -29,7 +31,7 @@ NUMBERS = {
     ),
 }
 # These can vouch for a figure in a sentence, but are too often mere turns of phrase to need a source themselves.
-LOOSE_NUMBERS = frozenset("zero one single first second both double doubled decade dozen fortnight".split())
+LOOSE_NUMBERS = frozenset("one single first second both double doubled decade dozen fortnight".split())
 CHINESE_DIGITS = _numbered("一 二/两/兩 三 四 五 六 七 八 九 十", start=1)
 
 SCALES = {
@@ -87,6 +89,7 @@ UNITS = _grouped(
         "second": "seconds secondes sekunden segundos секунд",
     }
 )
+TIME_UNITS = frozenset("year month week day hour minute second".split())
 MONTHS = {
     "en": _numbered(
         """january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sep/sept
@@ -120,10 +123,11 @@ NEGATIONS = {
     }.items()
 }
 # How English says "not" without the word.
-NEGATIVE_OPENINGS = tuple(
-    """fail lack refus reject den unable unchanged unaffected unknown unclear unlikely ban prohibit bar exempt free
-    absen exclu stop ceas ended drop halt cancel declin prevent imposs insuffic ineligib avoid miss only optional
-    ruled""".split()
+NEGATIVE_WORD = re.compile(
+    r"""(fail|lack|refus|reject|prohibit|exempt|absen|exclu|stop|ceas|drop|halt|cancel|declin|prevent|imposs|insuffic
+    |ineligib|avoid)\w*|den(y|ying|ie[sd]|ial)|ban(s|ned|ning)?|bar(s|red|ring)|miss(es|ed|ing)?|free
+    |un(able|changed|affected|known|clear|likely)|ended|only|optional|ruled""",
+    re.VERBOSE | re.IGNORECASE,
 )
 HEDGES = frozenset("may might could possibly perhaps probably allegedly reportedly considering".split())
 CERTAINTIES = frozenset("will proven proved proves confirmed certainly definitely".split())

@@ -1,15 +1,18 @@
 """Three small models that read text without spending a token of the main model. Each is optional."""
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from researcher.evidence.small_models.readers import Embedder, Entailment, Reranker
-from researcher.plain import one_line
+from scraper.text import one_line
 
 T = TypeVar("T")
+RETRY_SECONDS = 1800.0  # After a failed download, so that a short outage does not cost the night.
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
@@ -37,7 +40,7 @@ EMBEDDER = Listing(
 
 
 class OnDemand(Generic[T]):
-    """A model that is downloaded in the background at most once a run, and loaded when first used."""
+    """A model that is downloaded in the background, and loaded when first used."""
 
     def __init__(self, listing: Listing, load: Callable[[Path], T], notify: Callable[[str], None]) -> None:
         self._listing, self._load, self._notify = listing, load, notify
@@ -45,10 +48,12 @@ class OnDemand(Generic[T]):
         self._download: threading.Thread | None = None
         self._folder: Path | None = None
         self._model: T | None = None
+        self._next_try = 0.0
 
     def fetch(self) -> threading.Thread:
         with self._lock:
-            if self._download is None:
+            if self._download is None or time.monotonic() >= self._next_try:
+                self._next_try = math.inf
                 self._download = threading.Thread(target=self._find, name="download", daemon=True)
                 self._download.start()
             return self._download
@@ -57,7 +62,11 @@ class OnDemand(Generic[T]):
         wait(f"download: {self._listing.purpose}", self.fetch())
         with self._lock:
             if self._model is None and self._folder:
-                self._model = self._load(self._folder)
+                try:
+                    self._model = self._load(self._folder)
+                except Exception:  # noqa: BLE001 - The tokenizers library raises nothing narrower.
+                    listing, damaged, self._folder = self._listing, self._folder.parents[1], None
+                    self._notify(f"The {listing.purpose} is damaged, so {listing.without}. Delete {damaged}.")
             return self._model
 
     def unload(self) -> None:
@@ -76,6 +85,7 @@ class OnDemand(Generic[T]):
                 paths = [hf_hub_download(listing.repository, name, token=False) for name in FILES]
             self._folder = Path(str(paths[0])).parent
         except Exception as error:  # noqa: BLE001 - The hub's transports share no error type.
+            self._next_try = time.monotonic() + RETRY_SECONDS
             cause = one_line(str(error))[:80]
             self._notify(f"The {listing.purpose} could not be downloaded ({cause}), so {listing.without}.")
 
@@ -108,6 +118,6 @@ class SmallModels:
         return self._embedder.get(self._wait) if self._enabled else None
 
     def unload_checkers(self) -> None:
-        """Their vocabularies take hundreds of megabytes, and searching needs neither."""
+        """Their vocabularies take up to 60 MB each, and searching needs neither."""
         self._entailment.unload()
         self._embedder.unload()
