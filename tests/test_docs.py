@@ -1,12 +1,16 @@
 import dataclasses
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import researcher
 import scraper
+from researcher.chat.agent import TurnEnd
 from researcher.cli import parse
+from researcher.evidence.small_models import EMBEDDER, ENTAILMENT, RERANKER
+from researcher.steering import StopReason
 from tests.support.world import ANSWER
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -50,3 +54,17 @@ def test_the_table_of_flags_has_every_flag_and_no_other(capsys):
     flag = re.compile(r"--[a-z][a-z-]+")
     offered = re.findall(r"^  (?:-h, )?(--[a-z-]+)", capsys.readouterr().out, re.M)
     assert set(flag.findall(table)) == set(offered)
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("runs.md", [f"`{reason}`" for reason in (*get_args(StopReason), *get_args(TurnEnd))]),
+        ("settings.md", [f"| `{name}` |" for name in researcher.Settings.model_fields]),
+        ("architecture.md", [f"`{model.repository}`" for model in (RERANKER, ENTAILMENT, EMBEDDER)]),
+        ("architecture.md", [f"| {model.megabytes} MB |" for model in (RERANKER, ENTAILMENT, EMBEDDER)]),
+    ],
+)
+def test_stop_reasons_settings_and_downloads_are_all_listed(page, expected):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    assert [item for item in expected if item not in text] == []

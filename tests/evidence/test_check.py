@@ -113,6 +113,10 @@ def test_a_name_from_a_page_about_a_namesake_is_refused():
     assert checker.check("The voice of Tilly in Skyfolk was provided by Ada Brandt.").fault is None
 
 
+def test_a_name_in_another_pages_menu_supports_nothing():
+    assert check("Nora Veldt opened the new rail link.", "The mayor opened the new rail link.", "Nora Veldt").fault
+
+
 def test_a_total_is_kept_only_if_the_quoted_figures_give_it():
     wings = "The north wing has 40 beds.", "The south wing has 25 beds."
     assert check("The north wing and south wing have 65 beds together.", *wings).fault is None

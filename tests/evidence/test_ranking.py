@@ -78,3 +78,24 @@ def test_research_goes_on_by_keywords_when_the_reranker_cannot_be_downloaded(sto
     notices = []
     assert ranked(store, "When did the dam open?", SmallModels(True, notices.append))[0].title == "Hydropower"
     assert "keywords alone" in notices[-1]
+
+
+def test_the_passage_after_a_good_one_is_lifted_above_its_equals_elsewhere(store):
+    filler = " ".join(f"Ranger{n} keeps logbook{n} tidy." for n in range(12))
+    sequel, stray = "Each was an otter of record size, the oldest weighing 14 kilograms.", "An otter swam past."
+    store.add(Page("http://lake/stray", "", stray, None), [])
+    store.add(Page("http://lake/census", "", f"The winter otter census tagged three. {filler}\n{sequel}", None), [])
+    texts = [passage.text for passage in ranked(store, "What did the winter otter census find?")]
+    assert "census" in texts[0]
+    assert next(n for n, text in enumerate(texts) if sequel in text) < texts.index(stray)
+
+
+@pytest.mark.real_model
+def test_a_themes_passages_that_are_far_from_the_question_are_left_out(store):
+    stray = "Scoop the ice cream into cones, and serve it with wafers."
+    store.add(Page("http://cook/", "Desserts", stray, None), [])
+    ranker = Ranker(store, real_small_models())
+    theme = ranker.rank("ice")
+    kept = [item.passage.text for item in ranker.kept_to("Describe winter on Lake Orvane.", theme)]
+    assert stray in [item.passage.text for item in theme]
+    assert kept == [PAGES["/ice"][1]]

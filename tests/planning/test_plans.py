@@ -109,3 +109,22 @@ def test_instructions_and_links_are_not_part_of_the_search():
 def test_an_empty_or_huge_question_is_refused(text, cause):
     with pytest.raises(UsageError, match=cause):
         Question.typed(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "survey"),
+    [
+        ("What are the effects of the dam?", True),
+        ("Glacial lakes", True),
+        ("How many side effects were reported?", False),
+        ("Who built the dam?", False),
+    ],
+)
+def test_a_survey_is_told_from_a_fact_question(text, survey):
+    assert Question(text).is_survey == survey
+
+
+def test_a_name_in_the_question_that_no_page_is_about_gets_its_own_search(world):
+    world.replies["plan"] = plan_of([], kind="fact")
+    focuses = planned(world, "Is Lake Orvane deeper than Loch Varrick?")[0]
+    assert ("Loch Varrick",) in [focus.queries for focus in focuses]

@@ -255,3 +255,22 @@ def test_a_focus_that_the_user_added_gets_its_section_even_when_the_question_goe
     run.research(rounds=1)
     world.replies["write"] = ["NOT FOUND", sensible_prose]
     assert "240 megawatts" in prose(run.write_report())
+
+
+@pytest.mark.parametrize(
+    ("question", "written"),
+    [
+        ("How deep was Lake Orvane in 2015?", "Lake Orvane is 412 metres deep in 2015."),
+        ("How deep is Upper Lake Orvane?", "Upper Lake Orvane is 412 metres deep."),
+    ],
+)
+def test_a_date_or_name_that_only_the_question_has_is_never_passed_as_sourced(world, question, written):
+    world.web.add("/depth", "Lake Orvane", ANSWER)
+    world.replies["write"] = written
+    assert answer_of(world.report(question)) == ["Lake Orvane is 412 metres deep."]
+
+
+def test_a_sentence_that_lists_what_the_sources_discuss_is_passed_over(world):
+    world.replies["write"] = f"The sources discuss the survey ship Kestrel. {ANSWER}"
+    report = world.report()
+    assert (answer_of(report), report.dropped) == ([ANSWER], 0)

@@ -103,8 +103,9 @@ def test_text_hidden_only_in_print_or_until_loaded_is_kept():
         ("<script>start()</script>", "JavaScript"),
         ("<h1>404 Not Found</h1>", "error page"),
         ("<div>" * 5000 + "Deep.", "nested"),
+        ("<p>The administrator of this website has set up Anubis to protect the server.</p>", "bot check"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_not_content_is_skipped_with_its_reason(body, reason):
     with pytest.raises(PageError, match=reason):
