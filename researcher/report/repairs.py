@@ -43,7 +43,12 @@ def _bare(sentence: str, question: str, verdict: Verdict) -> str:
 
     def name(match: re.Match[str]) -> str:
         kept = [word for word in match[0].split() if is_quoted(word) or not asked.issuperset(terms(word))]
-        return " ".join(kept) if key_terms(" ".join(kept)) else match[0]
+        left = set(key_terms(" ".join(kept)))
+        # Cutting "North" from "North Korea" must not pass off a quote about South Korea.
+        rival = any(
+            left < set(key_terms(other)) for quote in verdict.quotes for other in _LONG_NAME.findall(quote.text)
+        )
+        return " ".join(kept) if left and not rival else match[0]
 
     if not any(token.is_year for quote in verdict.quotes for token in quote.tokens):
         sentence = _DATE.sub(lambda date: date[0] if is_quoted(date[0]) else "", sentence)

@@ -67,6 +67,9 @@ def test_a_changed_or_added_detail_is_refused_and_named(sentence, named):
     ("page", "sentence", "kept"),
     [
         ("The storm killed 12 and injured 30 in Manila.", "The storm killed 42 in Manila after landfall.", False),
+        ("South Korea exported 40 ships in 2019.", "North Korea exported 40 ships in 2019.", False),
+        ("In 2019, 40 ships were exported from Austria.", "Australia exported 40 ships in 2019.", False),
+        ("In 2019, 40 ships were exported from Austria.", "Austria exported 40 ships in 2019.", True),
         ("There is no evidence that the dye harms bees.", "The dye harms bees.", False),
         ("It is a myth that the dye harms bees.", "The dye harms bees.", False),
         ("Does the dye harm bees? No.", "The dye harms bees.", False),

@@ -274,3 +274,9 @@ def test_a_sentence_that_lists_what_the_sources_discuss_is_passed_over(world):
     world.replies["write"] = f"The sources discuss the survey ship Kestrel. {ANSWER}"
     report = world.report()
     assert (answer_of(report), report.dropped) == ([ANSWER], 0)
+
+
+def test_a_name_is_not_trimmed_until_it_fits_another(world):
+    world.web.add("/depth", "Depth", "Lower Lake Orvane is 412 metres deep.")
+    world.replies["write"] = "Upper Lake Orvane is 412 metres deep."
+    assert answer_of(world.report("How deep is Upper Lake Orvane?")) == []

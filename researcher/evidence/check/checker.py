@@ -6,6 +6,7 @@ from itertools import groupby
 
 from researcher.evidence.check.conflicts import departure, is_hedged, negation_fault, translated_negation_fault
 from researcher.evidence.check.details import (
+    doubtful_opening,
     is_rounded,
     is_worked_out,
     misplaced_detail,
@@ -91,7 +92,8 @@ class Checker:
                 return Verdict(tuple(quotes), objection or _UNSUPPORTED, share)
             return Verdict(tuple(cited), None, share)
         passes = close and (bool(unquoted) or share >= WORDS_ALONE)
-        return Verdict(tuple(quotes), objection or (None if passes else _UNSUPPORTED), share)
+        fault = _absence(doubtful_opening(claim, quotes)) if passes else _UNSUPPORTED
+        return Verdict(tuple(quotes), objection or fault, share)
 
     def _adds_a_clause(self, claim: Sequence[Token], quotes: Sequence[Quote]) -> bool:
         """A rewording changes a word here and there. An invention adds several in a row, often from the question."""

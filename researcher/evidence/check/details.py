@@ -96,6 +96,14 @@ def missing_name(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | Non
     return None
 
 
+def doubtful_opening(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
+    """A first word has a capital anyway. One that no quote has may be a name if it begins or displaces one."""
+    if len(claim) < 2 or claim[0].kind != "word" or claim[1].key == "," or any(q.knows(claim[0]) for q in quotes):
+        return None
+    unused = (t for t in quotes[0].tokens if t.kind == "name" and not any(map(t.agrees, claim)))
+    return claim[0] if claim[1].kind == "name" or any(unused) else None
+
+
 def missing_translated_name(claim: Sequence[Token], quotes: Sequence[Quote], embedder: Embedder) -> Token | None:
     """A name may be respelt (Лондон) or translated (Allemagne)."""
     if not all(any(token.text[0].isupper() for token in quote.tokens) for quote in quotes):
