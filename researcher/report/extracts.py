@@ -24,7 +24,8 @@ _HINT_WEIGHT, _HINT_TERMS = 2.0, 4
 
 def add_quotes(composition: Composition, heading: str, quotes: Sequence[Quote], most: int) -> None:
     composition.begin(heading, "quotes")
-    for quote in islice((quote for quote in quotes if not composition.has_said(quote.text)), most):
+    news = (q for q in quotes if not (composition.has_said(q.text) or composition.has_drawn_on(q.text, [q])))
+    for quote in islice(news, most):
         composition.add(quote.text, [quote])
 
 

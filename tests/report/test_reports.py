@@ -280,3 +280,10 @@ def test_a_name_is_not_trimmed_until_it_fits_another(world):
     world.web.add("/depth", "Depth", "Lower Lake Orvane is 412 metres deep.")
     world.replies["write"] = "Upper Lake Orvane is 412 metres deep."
     assert answer_of(world.report("How deep is Upper Lake Orvane?")) == []
+
+
+def test_a_quote_that_the_answer_has_already_retold_is_not_shown_again(world):
+    world.replies["write"] = "At its deepest, Lake Orvane is 412 metres deep."
+    report = world.report()
+    assert report.sections[0].sentences[0].citations[0].quote == ANSWER
+    assert ANSWER not in prose(report)
