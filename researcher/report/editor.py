@@ -7,7 +7,7 @@ from researcher.evidence.check import Checker, Verdict
 from researcher.question import Question
 from researcher.report.composition import Composition
 from researcher.report.drafts import Draft
-from researcher.report.repairs import after_a_gap, trimmed
+from researcher.report.repairs import after_a_gap, trimmed, unlinked
 
 Mend = Callable[[str, Verdict], str | None]
 Fits = Callable[[str, Verdict], bool]
@@ -21,7 +21,7 @@ class Editor:
     def __init__(self, question: Question, checker: Checker, composition: Composition, may_open: Fits) -> None:
         self._question, self._checker, self._composition, self._may_open = question, checker, composition, may_open
         self._waiting: list[tuple[Draft, Verdict]] = []
-        self._opened = False
+        self._opened = self._strayed = False
 
     def offer(self, draft: Draft) -> bool:
         """Tells whether the sentence was worth its tokens. Once one fails, the rest wait behind it, in order."""
@@ -59,11 +59,19 @@ class Editor:
         return next((pair for pair in checked if not pair[1].fault), None)
 
     def _add(self, draft: Draft, verdict: Verdict) -> None:
-        if not (self._opened or self._may_open(draft.text, verdict)):
+        text = draft.text if self._opened else self._as_opening(draft.text, verdict)
+        if not text:
             self._composition.refused.append(draft.text)
-        elif not self._composition.has_drawn_on(draft.text, verdict.quotes):
-            self._composition.add(draft.text, verdict.quotes, listed=draft.listed)
+            self._strayed = True
+        elif not self._composition.has_drawn_on(text, verdict.quotes):
+            self._composition.add(text, verdict.quotes, listed=draft.listed)
             self._opened = True
+
+    def _as_opening(self, sentence: str, verdict: Verdict) -> str | None:
+        """An opening "It" reads as the question's subject, so it may stay unless the model had left that subject."""
+        if not self._may_open(sentence, verdict):
+            return None
+        return after_a_gap(sentence) if self._strayed else unlinked(sentence)
 
     def _is_news(self, draft: Draft) -> bool:
         echoes = self._question.is_echoed_by(draft.text)

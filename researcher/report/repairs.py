@@ -17,7 +17,10 @@ _DATE = re.compile(
 )
 _LONG_NAME = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+")
 _POINTS_BACK = re.compile(r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those)\b")
-_CONNECTIVE = re.compile(r"(However|Also|Additionally|Furthermore|Moreover|As a result|Therefore|In contrast), (\w)")
+_CONNECTIVE = re.compile(
+    r"(?:However|Also|Additionally|Furthermore|Moreover|Specifically|Therefore|As a result"
+    r"|In (?:addition|contrast|particular)), "
+)
 _LEAST_TERMS = 4
 
 
@@ -66,8 +69,13 @@ def _picks_the_case(opening: str, verdict: Verdict) -> bool:
     return any(token.kind == "name" or (token.is_year and years and token.key not in years) for token in tokens)
 
 
+def unlinked(sentence: str) -> str:
+    """Without the "However" that tied it to a sentence which the reader will not see."""
+    connective = _CONNECTIVE.match(sentence)
+    return _capitalised(sentence[connective.end() :]) if connective else sentence
+
+
 def after_a_gap(sentence: str) -> str | None:
     """The sentence as it can stand once the one before it is dropped; None if its "it" would point elsewhere."""
-    if connective := _CONNECTIVE.match(sentence):
-        sentence = connective[2].upper() + sentence[connective.end() :]
+    sentence = unlinked(sentence)
     return None if _POINTS_BACK.match(sentence) else sentence

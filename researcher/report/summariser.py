@@ -51,7 +51,7 @@ class Summariser:
         try:
             answered = self.answer(writer, ranked, depth.overview if survey else DIRECT_LENGTH)
             if not answered:
-                composition.not_found.append(f"A direct answer to: {self._question.topic or self._question.text}")
+                composition.not_found.append(self._missing_answer())
             promising = answered or bool(survey and ranked) or bool(composition.dropped and likely_answers(ranked))
             self._themes(writer, focuses, depth, most_themes if promising else 0, list_gaps=survey and promising)
             # A model too slow for more sections is also the likeliest to miss part of the answer.
@@ -62,6 +62,11 @@ class Summariser:
         except Interrupted:
             self._fall_back(ranked, "Writing was stopped early, so the report ends with the best quotes instead.")
         self._disagreements(ranked)
+
+    def _missing_answer(self) -> str:
+        """A refused answer does not show that the sources lack one, so the reader is told which it was."""
+        gap = f"A direct answer to: {self._question.topic or self._question.text}"
+        return f"{gap} (The model's answer failed the check.)" if self._composition.dropped else gap
 
     def _themes(
         self, writer: Callable[[], Writer], focuses: Sequence[Focus], depth: Depth, most: int, *, list_gaps: bool

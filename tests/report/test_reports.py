@@ -60,6 +60,7 @@ def test_a_slow_model_is_not_asked_to_repair_and_the_sources_own_sentence_is_sho
     world.replies["write"] = "Lake Orvane is 512 metres deep."
     report = world.report()
     assert (report.sections[0].kind, report.sections[0].sentences[0].text, report.dropped) == ("quotes", ANSWER, 1)
+    assert "failed the check" in report.not_found[0]
     assert world.prompts("repair") == []
 
 
@@ -72,6 +73,11 @@ def test_the_models_own_marks_links_and_thoughts_are_removed(world):
 
 def test_a_sentence_that_only_echoes_the_question_is_left_out(world):
     world.replies["write"] = f"Lake Orvane is deep. {ANSWER}"
+    assert answer_of(world.report()) == [ANSWER]
+
+
+def test_a_section_does_not_open_with_a_link_to_a_sentence_that_was_left_out(world):
+    world.replies["write"] = f"Lake Orvane is deep. Specifically, {ANSWER}"
     assert answer_of(world.report()) == [ANSWER]
 
 
@@ -111,7 +117,7 @@ def test_a_model_that_finds_no_answer_gives_not_found(world):
     world.replies["write"] = "NOT FOUND"
     report = world.report()
     assert report.sections == ()
-    assert report.not_found
+    assert report.not_found == (f"A direct answer to: {QUESTION}",)
 
 
 def test_a_theme_without_evidence_is_listed_as_not_found(world):
