@@ -16,6 +16,8 @@ PASSAGE_BYTES = 450  # Bytes follow tokens more closely than characters do, acro
 LONGEST_SENTENCE = 600
 _LINE = re.compile(r"[^\n\f]{1,20000}")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
+_TABLE_RULE = "| | --- |"
+_ROW = re.compile(r".+?(?:\| (?=\| \S)|$)")
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
 
 
@@ -49,10 +51,15 @@ def sentence_spans(text: str, language: str | None = None) -> Iterator[Span]:
     language = language or language_of(text[:3000])
     for line in _LINE.finditer(text):
         end = line.start()
-        for sentence in sentencex.segment("en" if language == UNKNOWN else language, line[0]):
+        for sentence in _sentences_of(line[0], "en" if language == UNKNOWN else language):
             end += len(sentence)
             for piece in _PIECE.finditer(text, end - len(sentence), end):
                 yield piece.start(), piece.start() + len(piece[0].rstrip())
+
+
+def _sentences_of(line: str, language: str) -> list[str]:
+    """A table that has lost its line breaks is split into rows, so that no quote mixes one with another."""
+    return _ROW.findall(line) if _TABLE_RULE in line else sentencex.segment(language, line)
 
 
 def split_sentences(text: str, language: str | None = None) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from researcher.evidence.check import Checker, Verdict
+from researcher.evidence.passages import ends_sentence
 from researcher.question import Question
 from researcher.report.composition import Composition
 from researcher.report.drafts import Draft
@@ -13,6 +14,7 @@ Mend = Callable[[str, Verdict], str | None]
 Fits = Callable[[str, Verdict], bool]
 
 WORTH_REPAIRING = 0.45  # Further from its quotes than this, a sentence is invention and not a slip.
+_MOST_SLIPS = 2  # In a row. A model that goes on failing is guessing, and in the end a guess will pass.
 
 
 class Editor:
@@ -22,6 +24,7 @@ class Editor:
         self._question, self._checker, self._composition, self._may_open = question, checker, composition, may_open
         self._waiting: list[tuple[Draft, Verdict]] = []
         self._opened = self._strayed = False
+        self._slips = 0
 
     def offer(self, draft: Draft) -> bool:
         """Tells whether the sentence was worth its tokens. Once one fails, the rest wait behind it, in order."""
@@ -32,7 +35,8 @@ class Editor:
             self._waiting.append((draft, verdict))
         else:
             self._add(draft, verdict)
-        return not verdict.fault or verdict.closeness >= WORTH_REPAIRING
+        self._slips = self._slips + 1 if verdict.fault else 0
+        return not verdict.fault or (verdict.closeness >= WORTH_REPAIRING and self._slips <= _MOST_SLIPS)
 
     def settle(self, mend: Mend | None, repairs: int) -> None:
         """Trimming is free, and `mend` is called at most `repairs` times. With none, nothing is repaired."""
@@ -49,6 +53,7 @@ class Editor:
             text = after_a_gap(text) if gap and text else text
             gap = bool(verdict.fault) or not text
             if gap:
+                self._strayed = True
                 self._composition.dropped += 1
                 self._composition.refused.append(draft.text)
             elif text and self._is_news(mended := replace(draft, text=text)):
@@ -68,10 +73,12 @@ class Editor:
             self._opened = True
 
     def _as_opening(self, sentence: str, verdict: Verdict) -> str | None:
-        """An opening "It" reads as the question's subject, so it may stay unless the model had left that subject."""
+        """An opening "It" or fragment leans on the question, unless it followed a sentence that was refused."""
         if not self._may_open(sentence, verdict):
             return None
-        return after_a_gap(sentence) if self._strayed else unlinked(sentence)
+        if not self._strayed:
+            return unlinked(sentence)
+        return after_a_gap(sentence) if ends_sentence(sentence) else None
 
     def _is_news(self, draft: Draft) -> bool:
         echoes = self._question.is_echoed_by(draft.text)

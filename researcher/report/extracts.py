@@ -12,12 +12,14 @@ from researcher.evidence.ranking import Ranked, Ranker
 from researcher.evidence.relevance import likely_answers
 from researcher.evidence.terms import key_terms, terms
 from researcher.report.composition import Composition
+from researcher.report.repairs import after_a_gap
 
 _PASSAGES = 10
 _QUOTES_AFTER_ANSWER, _QUOTES_FOR_ANSWER = 4, 6
-_LEAST_RELEVANCE = -4.0
+LEAST_QUOTED = -4.0  # The re-ranker's logit for a sentence.
 _LEAST_WORDS = 3  # Besides names and figures, so that a dateline is not quoted.
 _SENTENCE_WEIGHT = 0.15
+_POINTING_BACK = 5.5
 _CITED_LIFT = 0.7
 _HINT_WEIGHT, _HINT_TERMS = 2.0, 4
 
@@ -35,7 +37,7 @@ def back_up_answer(composition: Composition, question: str, ranked: Sequence[Ran
         # A small model often gives half of an answer, and the other half stands beside its quote.
         cited = {quote.passage for quote in composition.quotes}
         lifted = [replace(item, score=item.score + _CITED_LIFT * (item.passage in cited)) for item in ranked]
-        quotes = best_quotes(question, lifted, ranker, least=_LEAST_RELEVANCE, hints=composition.refused)
+        quotes = best_quotes(question, lifted, ranker, least=LEAST_QUOTED, hints=composition.refused)
         most = _QUOTES_AFTER_ANSWER if composition.sections else _QUOTES_FOR_ANSWER
         add_quotes(composition, "What the sources say", quotes, most)
 
@@ -63,7 +65,9 @@ def best_quotes(
         own = set(terms(quote.text))
         held = len(wanted & own) / (len(wanted) or 1)
         pointed_at = max((len(hint & own) / max(len(hint), _HINT_TERMS) for hint in hinted), default=0)
-        if relevance is None or relevance >= least or pointed_at >= 0.5:
+        # Away from its page, "That match began at 8" would seem to be about the quote before it.
+        needed = least if after_a_gap(quote.text) else least + _POINTING_BACK
+        if relevance is None or relevance >= needed or pointed_at >= 0.5:
             merit = held if relevance is None else _SENTENCE_WEIGHT * relevance
             merits[quote] = score + merit + _HINT_WEIGHT * pointed_at
     return sorted(merits, key=lambda quote: -merits[quote])

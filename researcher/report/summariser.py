@@ -13,7 +13,7 @@ from researcher.question import Question
 from researcher.records import Focus
 from researcher.report.composition import Composition
 from researcher.report.disagreements import disagreements
-from researcher.report.extracts import add_quotes, back_up_answer, best_quotes
+from researcher.report.extracts import LEAST_QUOTED, add_quotes, back_up_answer, best_quotes
 from researcher.report.writer import DIRECT_LENGTH, Writer
 from researcher.steering import raise_if_set
 
@@ -53,10 +53,10 @@ class Summariser:
             if not answered:
                 composition.not_found.append(self._missing_answer())
             promising = answered or bool(survey and ranked) or bool(composition.dropped and likely_answers(ranked))
-            self._themes(writer, focuses, depth, most_themes if promising else 0, list_gaps=survey and promising)
             # A model too slow for more sections is also the likeliest to miss part of the answer.
-            if not (most_themes or self._question.wants_brevity):
+            if not ((answered and most_themes) or self._question.wants_brevity):
                 back_up_answer(composition, self._question.topic, ranked, self._ranker)
+            self._themes(writer, focuses, depth, most_themes if promising else 0, list_gaps=survey and promising)
         except ModelError as error:
             self._fall_back(ranked, f"The model failed, so the report holds the best quotes instead of prose. {error}")
         except Interrupted:
@@ -95,9 +95,8 @@ class Summariser:
         composition.begin(focus.text, "theme")
         wrote = writer.write(self._question, evidence, length=depth.length, theme=focus.text)
         if not wrote and composition.dropped > dropped:  # The evidence is there, and the model failed it.
-            add_quotes(
-                composition, focus.text, best_quotes(self._wording(focus), evidence, self._ranker), _THEME_QUOTES
-            )
+            quotes = best_quotes(self._wording(focus), evidence, self._ranker, least=LEAST_QUOTED)
+            add_quotes(composition, focus.text, quotes, _THEME_QUOTES)
 
     def _wording(self, focus: Focus) -> str:
         return anchored(keywords(f"{focus.queries[0]} {focus.text}"), self._question.topic)

@@ -27,7 +27,7 @@ from researcher.report.editor import Editor
 DIRECT_LENGTH = "one to three sentences"
 REPAIR_TOKENS = 120
 _HEADINGS_SHOWN = 6
-_MOST_WASTED = 3  # Sentences in a row that repeat or are far from any quote, before the model is stopped.
+_MOST_WASTED = 3  # Sentences in a row that are not worth their tokens, before the model is stopped.
 
 
 def drafts_of(model: Model, prompt: Prompt, max_tokens: int, cancel: threading.Event) -> Generator[Draft, None, None]:

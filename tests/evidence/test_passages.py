@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from researcher.evidence.briefing import as_evidence, shortened, within
-from researcher.evidence.passages import LONGEST_SENTENCE, PASSAGE_BYTES, Passage, passage_spans
+from researcher.evidence.passages import LONGEST_SENTENCE, PASSAGE_BYTES, Passage, passage_spans, split_sentences
 from researcher.language import language_of
 
 PIECES = ["Dr. Lee left. ", "湖很深。", "word ", "\n", "\f", "x" * 700, "3.5 ", "“Go!” ", "😀", "\t"]
@@ -48,3 +48,8 @@ def test_languages_are_told_apart_and_bare_keywords_are_english():
         "Dân số thế giới sẽ giảm vào năm nào?": "vi",
     }
     assert {text: language_of(text) for text in samples} == samples
+
+
+def test_a_table_on_one_line_is_split_into_its_rows():
+    rows = ["| Year | Winner |", "| --- | --- |", "| 1990 | Orvane |", "| 1994 | Brenna |"]
+    assert split_sentences(" ".join(rows)) == rows

@@ -81,6 +81,26 @@ def test_a_section_does_not_open_with_a_link_to_a_sentence_that_was_left_out(wor
     assert answer_of(world.report()) == [ANSWER]
 
 
+def test_a_fragment_of_a_dropped_answer_does_not_become_the_answer(world):
+    world.replies["write"] = "Lake Orvane is 512 metres deep.\nLake Orvane: 412 metres deep"
+    assert answer_of(world.report()) == []
+
+
+def test_a_model_that_goes_on_guessing_is_stopped_before_a_guess_passes(world):
+    world.replies["write"] = " ".join(f"Lake Orvane is {depth} metres deep." for depth in range(405, 413))
+    report = world.report()
+    assert (answer_of(report), report.dropped) == ([], 5)
+    assert "ended early" in report.notes[0]
+
+
+def test_a_failed_answer_is_followed_by_quotes_even_when_themes_come_next(world):
+    def reply(request):
+        return sensible_prose(request) if "This section is only" in request.user else "Lake Orvane is 512 metres deep."
+
+    world.replies["write"] = reply
+    assert [section.kind for section in world.report(SURVEY).sections][:2] == ["quotes", "theme"]
+
+
 def test_a_list_after_a_blank_line_survives_a_blank_line_stop(world):
     world.replies["write"] = f"The facts are:\n\n- {ANSWER}\n\n2. Its water is unusually clear."
     report = world.report(stop=["\n\n"])
