@@ -19,7 +19,7 @@ _CLUTTER = (
     (
         re.compile(
             r"^(?:(?:the )?(?:direct )?answer(?: to (?:the|your|this) question)?(?: is)?"
-            r"|details?|source|(?:corrected )?sentence):\s*",
+            r"|(?:the )?details?(?: are)?|source|(?:corrected )?sentence):\s*",
             re.I,
         ),
         "",

@@ -51,14 +51,7 @@ def best_quotes(
     """
     wanted = set(key_terms(question))
     hinted = [set(key_terms(hint)) - wanted for hint in hints]
-    scores = {
-        quote: item.score
-        for item in ranked[:_PASSAGES]
-        for quote in quotes_in([item.passage])
-        if ends_sentence(quote.text)
-        and sum(token.kind == "word" for token in quote.tokens) >= _LEAST_WORDS
-        and "?" not in quote.text[-2:]
-    }
+    scores = {q: item.score for item in ranked[:_PASSAGES] for q in quotes_in([item.passage]) if _is_a_statement(q)}
     relevances = ranker.relevances(question, [(quote.passage, quote.text) for quote in scores])
     merits = {}
     for (quote, score), relevance in zip(scores.items(), relevances, strict=True):
@@ -71,3 +64,14 @@ def best_quotes(
             merit = held if relevance is None else _SENTENCE_WEIGHT * relevance
             merits[quote] = score + merit + _HINT_WEIGHT * pointed_at
     return sorted(merits, key=lambda quote: -merits[quote])
+
+
+def _is_a_statement(quote: Quote) -> bool:
+    """Not a question, a heading, or the tail of a sentence that a PDF broke in two."""
+    first_word = quote.text.split()[0]
+    return (
+        ends_sentence(quote.text)
+        and "?" not in quote.text[-2:]
+        and not (first_word.isalpha() and first_word.islower())
+        and sum(token.kind == "word" for token in quote.tokens) >= _LEAST_WORDS
+    )

@@ -101,6 +101,15 @@ def test_a_failed_answer_is_followed_by_quotes_even_when_themes_come_next(world)
     assert [section.kind for section in world.report(SURVEY).sections][:2] == ["quotes", "theme"]
 
 
+def test_the_tail_of_a_broken_sentence_is_not_quoted(world):
+    world.web.add("/scan", "Lake Orvane depth", "Lake Orvane sound-\nings show how deep Lake Orvane is near the shore.")
+    world.replies["write"] = "Lake Orvane is 512 metres deep."
+    report = world.report()
+    assert "ings show" in (report.folder / "findings.txt").read_text(encoding="utf-8")
+    assert ANSWER in prose(report)
+    assert "ings show" not in prose(report)
+
+
 def test_a_list_after_a_blank_line_survives_a_blank_line_stop(world):
     world.replies["write"] = f"The facts are:\n\n- {ANSWER}\n\n2. Its water is unusually clear."
     report = world.report(stop=["\n\n"])
@@ -190,6 +199,7 @@ def test_a_sentence_that_points_back_at_a_dropped_one_goes_with_it(world):
 @pytest.mark.parametrize(
     ("written", "read", "declines"),
     [
+        ("The details are: Paris is the capital.", "Paris is the capital.", False),
         ("**Paris is the capital.**", "Paris is the capital.", False),
         ("Use `a[0]` or 2**10 *now* [1][2].", "Use a[0] or 2**10 now.", False),
         ("Renewable energy sources do not emit carbon.", "Renewable energy sources do not emit carbon.", False),
