@@ -116,6 +116,14 @@ def test_a_name_from_a_page_about_a_namesake_is_refused():
     assert checker.check("The voice of Tilly in Skyfolk was provided by Ada Brandt.").fault is None
 
 
+def test_another_pages_year_dates_its_own_event_but_not_this_pages_figure():
+    crowd, prize = "The Orvane Regatta drew 9,000 visitors.", "The 2018 Orvane Regatta had a silver cup as its prize."
+    assert "2018 for something else" in check("The 2018 Orvane Regatta drew 9,000 visitors.", crowd, prize).fault
+    assert check("The 2018 Orvane Regatta drew 9,000 visitors.", f"{prize} {crowd}").fault is None
+    founding = "The Orvane Regatta was founded in 1952."
+    assert check("The Orvane Regatta, founded in 1952, drew 9,000 visitors.", crowd, founding).fault is None
+
+
 def test_a_name_in_another_pages_menu_supports_nothing():
     assert check("Nora Veldt opened the new rail link.", "The mayor opened the new rail link.", "Nora Veldt").fault
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from researcher.evidence.check.conflicts import departure, is_hedged, negation_fault, translated_negation_fault
 from researcher.evidence.check.details import (
+    borrowed_year,
     doubtful_opening,
     is_rounded,
     is_worked_out,
@@ -79,6 +80,8 @@ class Checker:
         worked_out = [figure for figure in unquoted if figure not in rounded and is_worked_out(figure, claim, quotes)]
         if absent := next((f for f in unquoted if f not in rounded + worked_out), None) or missing_name(claim, quotes):
             return Verdict(tuple(quotes), _absence(absent), share)
+        if year := borrowed_year(claim, quotes):
+            return Verdict(tuple(quotes), f"the quotes give {year.text} for something else", share)
         claim = [token for token in claim if token not in unquoted]
         objection = _objection(claim, quotes)
         english = language == "en" and all(quote.language == "en" for quote in quotes)

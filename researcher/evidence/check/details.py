@@ -55,6 +55,21 @@ def is_worked_out(figure: Token, claim: Sequence[Token], quotes: Sequence[Quote]
     )
 
 
+def borrowed_year(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
+    """A year from one page that dates another page's figure, when all that the two share is their subject."""
+    content = [token for token in claim if token.is_content]
+    amounts = [token for token in content if token.kind == "figure" and not token.is_date]
+    pages = {quote.passage.page_id for quote in quotes if any(map(quote.has, amounts))}
+    own = [quote for quote in quotes if quote.passage.page_id in pages]
+    for place, year in enumerate(content):
+        if own and year.is_year and not any(quote.knows(year) or year.text in quote.passage.text for quote in own):
+            beside = [token for token in content[max(place - 2, 0) : place + 3] if not token.is_date]
+            event = [token for token in beside if not any(quote.has(token) for quote in own)]
+            if not any(quote.knows(year) and any(map(quote.has, event)) for quote in quotes):
+                return year
+    return None
+
+
 def misplaced_detail(claim: Sequence[Token], quotes: Sequence[Quote]) -> Token | None:
     """A figure or name lifted from one quote and hung on the words of another."""
     for breaks, run in groupby(claim, lambda token: token.key in (",", ";")):
