@@ -25,6 +25,7 @@ from benchmarks.harness import (
 )
 from benchmarks.meter import Meter
 from researcher import Report, Run, Settings
+from researcher.models.depth import DEPTHS
 from researcher.store.folder import RunFolder
 from scraper.urls import normalise_url
 
@@ -44,6 +45,7 @@ class Bench:
             provider=self.options.provider,
             model=self.options.model,
             base_url=self.meter.url,
+            depth=self.options.depth,
             search="searxng",
             searxng_url=web,
             allow_private=True,
@@ -134,6 +136,7 @@ def main() -> None:
     flags = parser(__doc__)
     model_flags(flags)
     flags.add_argument("--measure", choices=["fact", "survey", "hidden", "chain"], default="fact")
+    flags.add_argument("--depth", choices=list(DEPTHS), default="brief", help="fixed, since auto follows the clock")
     flags.add_argument("--peer", metavar="PYTHON", help="also run local-deep-research, installed for this Python")
     flags.add_argument("--replay", action="store_true", help="save replies, and reuse those to the same prompt")
     options = flags.parse_args()
