@@ -168,7 +168,23 @@ def names_another(tokens: Tokens, quote: Quote, sources: Sources) -> bool:
 
 
 def negates_otherwise(tokens: Tokens, quoted: Tokens) -> bool:
-    return _following(tokens, _is_negation) != _following(quoted, _is_negation) & {token.key for token in tokens}
+    ours, theirs = _following(tokens, _is_negation), _following(quoted, _is_negation)
+    dropped = (place for place, token in enumerate(tokens) if token.key in theirs - ours)
+    return bool(ours - theirs) or any(_is_denied_there(tokens, place, quoted) for place in dropped)
+
+
+def _is_denied_there(tokens: Tokens, place: int, quoted: Tokens) -> bool:
+    """A quote may affirm a word in one clause and deny it in another. Its neighbours say which is meant."""
+    plain, fits, denied = [token for token in quoted if not _is_negation(token)], [], False
+    index = 0
+    for token in quoted:
+        if _is_negation(token):
+            denied = True
+            continue
+        if token.key == tokens[place].key:
+            fits.append((sum(_runs(tokens, place, plain, index)), denied))
+        index, denied = index + 1, denied and not token.is_content
+    return max(fits, default=(0, True))[1]
 
 
 def is_stray(tokens: Tokens, place: int, quotes: Sequence[Quote]) -> bool:

@@ -297,3 +297,9 @@ def test_a_number_passes_exactly_when_it_is_the_pages(stated, claimed):
     page = f"The harbour handled {stated:,} containers during the strike."
     assert check(f"During the strike the harbour handled {stated} containers.", page).kind == "finding"
     assert (check(f"The harbour handled {claimed:,} containers.", page).kind == "finding") == (claimed == stated)
+
+
+def test_a_denial_counts_only_for_the_clause_that_has_it():
+    page = "The mill says that three staff were hurt at work, and that nine injuries were not work related."
+    assert check("The mill says three staff were hurt at work.", page).kind == "finding"
+    assert "negation" in check(page.replace(" not ", " "), page).reason
