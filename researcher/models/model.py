@@ -214,7 +214,7 @@ class Model:
         with closing(self._request(prompt, limit, shape, stopped)) as parts:
             for part in parts:
                 if isinstance(part, Finish):
-                    cut = part.cut
+                    cut = part.cut or part.output_tokens >= limit  # ik_llama.cpp says "stop" at the limit too.
                 elif part.thinking:
                     thought += part.text
                 else:

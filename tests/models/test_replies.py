@@ -40,8 +40,10 @@ def test_a_stop_text_ends_prose_with_notice_but_never_a_plan(rig):
     assert rig.structured(Plan).focuses[0].text == "User: needs"
 
 
-def test_the_token_limit_is_announced_after_the_last_piece(rig):
+@pytest.mark.parametrize("reason", ["length", "stop"])
+def test_the_token_limit_is_announced_after_the_last_piece(rig, reason):
     rig.serve("one two three four").connect()
+    rig.server.reason_at_the_limit = reason
     with pytest.raises(ReplyCut, match="limit"):
         rig.ask(max_tokens=3)
     assert rig.text == "one two three"

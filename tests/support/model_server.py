@@ -110,6 +110,7 @@ class ScriptedModelServer:
         self.read_speed, self.write_speed, self.tokenizer = read_speed, write_speed, tokenizer
         self.models = {model: {"capabilities": list(capabilities)}}  # Each name's additions to /api/show.
         self.pullable = set()
+        self.reason_at_the_limit = "length"
         self.model_info = {"general.architecture": "llama", "llama.context_length": context}
         self.listing = {"max_model_len": context}  # Each model's entry in /v1/models.
         self.pages = {}  # The answers at further paths.
@@ -272,7 +273,7 @@ class _Handler(BaseHTTPRequestHandler):
         cached, written, reason = owner.cached_tokens(request), 0, "stop"
         for piece, thinking in pieces:
             if written == limit:
-                reason = "length"
+                reason = owner.reason_at_the_limit
                 break
             if owner.delay:
                 time.sleep(owner.delay)
