@@ -79,7 +79,6 @@ class Editor:
         for (draft, _, _), verdict in zip(self._waiting, verdicts, strict=True):
             self._settle(draft, verdict)
         self._waiting = []
-        self._section.end_block()
 
     def _may_appeal(self, verdict: Verdict) -> bool:
         return verdict.is_doubtful and self._drafter.hears_appeals

@@ -66,7 +66,7 @@ class Publisher:
         before, published = list(composition.unknown), len(section.sentences)
         del composition.unknown[-len(unknown) :]
         editor = self._editor(task, [*attempt.shown, *shown], section, drafting.drafter)
-        for draft in (step for step in steps[start:] if isinstance(step, Draft)):
+        for draft in section.following(step for step in steps[start:] if isinstance(step, Draft)):
             editor.offer(draft)
         editor.close()
         if len(section.sentences) == published:

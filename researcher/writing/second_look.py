@@ -42,6 +42,6 @@ def second_look(
         passages=passages,
         evidence_tokens=budget,
         words=min(_WORDS, task.most_words or _WORDS),
-        form="prose",
+        form="prose" if task.form == "table" else task.form,
         details={**task.details, "unknown": " ".join(unknown), "so_far": " ".join(said)},
     )

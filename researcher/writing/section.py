@@ -1,6 +1,6 @@
 """One section as it is published: sentence by sentence, then block by block."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -29,7 +29,7 @@ class SectionBuilder:
         if not self.sentences:
             composition.emit(SectionStarted(heading=self._heading, kind=self._kind))
         if self._open and self._open[-1][0].block != draft.block:
-            self.end_block()
+            self._end_block()
         if self.subheading:
             self._publish(Block(kind="subheading", headings=(self.subheading,)))
             self.subheading = ""
@@ -41,16 +41,26 @@ class SectionBuilder:
         composition.findings[sentence] = Finding(sentence.text, tuple(quotes))
         composition.emit(SentenceWritten(sentence=sentence, block=draft.kind))
 
+    def following(self, drafts: Iterable[Draft]) -> list[Draft]:
+        """A second reply's drafts, placed after the first's. Its items join the list that the first ended in."""
+        last = self._open[-1][0] if self._open else Draft("")
+        return [
+            replace(draft, block=last.block, row=last.row + 1 + draft.row)
+            if draft.kind == last.kind and draft.kind in ("list", "numbered")
+            else replace(draft, block=last.block + 1 + draft.block)
+            for draft in drafts
+        ]
+
     def close(self) -> bool:
         """Tells whether there was anything to publish."""
-        self.end_block()
+        self._end_block()
         if self.sentences:
             sentences, blocks = tuple(self.sentences), tuple(self._blocks)
             section = Section(heading=self._heading, kind=self._kind, sentences=sentences, blocks=blocks)
             self.composition.sections.append(section)
         return bool(self.sentences)
 
-    def end_block(self) -> None:
+    def _end_block(self) -> None:
         if self._open:
             self._publish(block_of(self._open))
             self._open = []

@@ -61,3 +61,13 @@ def test_pages_in_another_language_are_read_further(world):
         again = second_look(task, ["Źródła nie podają, jak zakończył się strajk."], shown, [], ranker)
     assert FOUND in again.passages[-1].text
     assert not set(shown) & set(again.passages)
+
+
+def test_what_it_finds_takes_its_place_in_the_timeline(world):
+    world.web.add("/strike", "The ferry strike", "The ferry strike ended in 1970 when the crews won a pay rise.")
+    world.replies["plan"] = plan_of(["ferry strike"])
+    first = f"- 1987: The survey ship Kestrel measured Lake Orvane.\n\n{GAP}"
+    second = "- 1970: The ferry strike ended when the crews won a pay rise."
+    world.replies["write"] = lambda request: second if "it would end" in request.user else first
+    (timeline,) = world.report().sections[0].blocks
+    assert (timeline.kind, [row.label for row in timeline.rows]) == ("timeline", ["1970", "1987"])
