@@ -28,6 +28,7 @@ _PIECE = re.compile(
     rf"|[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])+"
 )
 _REWRITES = (
+    (re.compile(r"(https?://[^/\s]+)/[^\s)]*"), r"\1"),  # The words and dates of an address say nothing.
     (re.compile(r"\[\s*(?:\d{1,3}|[a-z]|note \d+)(?:\s*[,–-]\s*\d{1,3})*\s*\]"), " "),  # Footnote marks.
     (re.compile(r"\b(\d[\d.]*)( to | and |[–-])(\d[\d.]* )(million|billion|trillion)"), r"\1 \4 \2\3\4"),
     (re.compile(r"\bcan['’]t\b", re.I), "cannot"),

@@ -303,3 +303,8 @@ def test_a_denial_counts_only_for_the_clause_that_has_it():
     page = "The mill says that three staff were hurt at work, and that nine injuries were not work related."
     assert check("The mill says three staff were hurt at work.", page).kind == "finding"
     assert "negation" in check(page.replace(" not ", " "), page).reason
+
+
+def test_the_words_and_dates_in_an_address_support_nothing():
+    page = "The court fined Norvik.\nArchived from http://example.org/2016/norvik-court-fine"
+    assert "2016" in check("The court fined Norvik in 2016.", page).reason
