@@ -12,7 +12,7 @@ from researcher.text.question import Question
 from researcher.writing.outline import Item, Outline
 from scraper.urls import normalise_url
 
-_ITEM_RERANKED = 20
+_ITEM_RERANKED, _LEAD_RERANKED = 20, 8
 _TOKENS_A_PASSAGE, _PAGE_SHARE = 100, 0.7
 _TIE_WEIGHT = 0.6
 _ITS_OWN = 2  # A section's very best passages are shown to it even if another has had them.
@@ -42,7 +42,9 @@ class Evidence:
     def for_all(self, items: Sequence[Item], budget: int) -> list[Passage]:
         """For one section that covers every item."""
         parts = [self._ranked_for(item) for item in items if item.question != self._outline.brief.wordings[0]]
-        return arranged(interleaved([self.whole, interleaved(parts)]), budget, self._ranker)
+        leads = self._outline.leads(reranked=_LEAD_RERANKED) if self._outline.brief.survey else []
+        found = interleaved(relevant(lead[:_LEAD_RERANKED]) for lead in leads if any_bears_on(lead))
+        return arranged(interleaved([self.whole, interleaved(parts), found]), budget, self._ranker)
 
     def for_section(self, item: Item, budget: int) -> list[Passage]:
         """Empty if nothing bears on the item."""

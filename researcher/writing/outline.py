@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
 from researcher import prompts
-from researcher.evidence.briefing import pages_of, shortened, with_evidence
+from researcher.evidence.briefing import pages_of, shortened, with_evidence, within
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
 from researcher.evidence.selection import interleaved, relevant, spread, state_of
 from researcher.models.depth import Depth
@@ -30,6 +30,7 @@ _HEADING_CHARACTERS, _QUESTION_CHARACTERS = 90, 240
 _SAME_SECTION = 0.75
 _STATE_RERANKED = 8
 _LEADS, _PASSAGES_A_LEAD = 10, 3
+_TITLES_SHARE = 0.25  # Of the digest's budget, on top of it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +109,12 @@ class Outline:
             if not own or own & (found.passage.terms | found.passage.title_terms) or found.passage.page_id in item.pages
         ]
 
+    def leads(self, *, reranked: int) -> list[list[Ranked]]:
+        """For each recent focus that found pages. Its query names what the question's own words would miss."""
+        fruitful = [focus for focus in self._journal.focuses() if focus.round and focus.new_pages][-_LEADS:]
+        topic = self.brief.wordings[-1]
+        return [self._ranker.rank(anchored(focus.queries[0], topic), reranked=reranked) for focus in fruitful]
+
     def assess(self) -> None:
         """Brings each item's state up to date."""
         self._states = {i.question: state_of(self.rank_for(i, reranked=_STATE_RERANKED)) for i in self.items}
@@ -136,6 +143,7 @@ class Outline:
                 evidence=evidence,
                 question=shortened(self._question.text, model.context // 8, model.count_tokens),
                 earlier=shortened("; ".join(i.heading for i in earlier), model.context // 10, model.count_tokens),
+                capable=depth.capable,
                 least=least,
                 most=most,
                 language="" if self.brief.language == "en" else NAMES.get(self.brief.language, "the question's"),
@@ -150,8 +158,13 @@ class Outline:
                 sections = [_Section(heading=section.heading) for section in sections]
             return _distinct(sections, pages_of(shown))[:most]
 
-        if passages := [passage for passage in self._digest() if private or not passage.is_document]:
-            items = with_evidence(model, build, passages, ask, budget=depth.section_evidence, reply=reply)
+        whole, leads = self.rank(reranked=RERANKED), self.leads(reranked=_PASSAGES_A_LEAD)
+        budget = depth.section_evidence
+        if passages := [passage for passage in self._digest(whole, leads) if private or not passage.is_document]:
+            if depth.capable:
+                read, spare = within(passages, budget, model.count_tokens), int(_TITLES_SHARE * budget)
+                passages, budget = read + _titles(interleaved([whole, *leads]), read), budget + spare
+            items = with_evidence(model, build, passages, ask, budget=budget, reply=reply)
             private = any(passage.is_document for passage in passages) or bool(earlier and self._saved.private)
             self._save(_Saved(items=items or earlier, pages_seen=page_count, private=private))
 
@@ -164,17 +177,11 @@ class Outline:
         items = (*(made or self._from_brief()), *typed)
         return tuple(replace(item, state=self._states.get(item.question, "empty")) for item in items)
 
-    def _digest(self) -> list[Passage]:
+    def _digest(self, whole: list[Ranked], leads: list[list[Ranked]]) -> list[Passage]:
         """A little of many pages: the best for the question and for recent focuses, the new ones as likely as any."""
-        whole = relevant(self.rank(reranked=RERANKED))
-        topic, seen = self.brief.wordings[-1], self._saved.pages_seen
-        fruitful = [focus for focus in self._journal.focuses() if focus.round and focus.new_pages][-_LEADS:]
-        leads = [
-            relevant(self._ranker.rank(anchored(focus.queries[0], topic), reranked=_PASSAGES_A_LEAD))[:_PASSAGES_A_LEAD]
-            for focus in fruitful
-        ]
+        seen = self._saved.pages_seen
         tied = {page for item in self._saved.items for page in item.pages}
-        found = interleaved([whole, interleaved(leads)])
+        found = interleaved([relevant(whole), interleaved(relevant(lead)[:_PASSAGES_A_LEAD] for lead in leads)])
         new, old = [i for i in found if i.passage.page_id > seen], [i for i in found if i.passage.page_id in tied]
         return spread((item.passage for item in interleaved([found, new, old])), most_a_page=2)
 
@@ -183,6 +190,13 @@ class Outline:
         listed = self._question.listed_parts
         headings = listed if len(listed) == len(questions) else questions
         return tuple(Item(heading=h, question=q, asked=True) for h, q in zip(headings, questions, strict=True))
+
+
+def _titles(ranked: Sequence[Ranked], read: Sequence[Passage]) -> list[Passage]:
+    """The other web pages, with no text. A title is enough to show a case that the ranking passed over."""
+    shown = set(pages_of(read))
+    others = {item.passage.page_id: item.passage for item in ranked if item.passage.page_id not in shown}
+    return [replace(passage, text="") for passage in others.values() if passage.title and not passage.is_document]
 
 
 def _distinct(sections: Sequence[_Section], pages: Sequence[int]) -> tuple[Item, ...]:

@@ -117,3 +117,19 @@ def test_a_small_model_s_bare_heading_is_tied_to_the_question_s_subject(tmp_path
         world.replies["outline"] = outline_of(["geology", "tourists", "turbines"])
         world.report("Describe the geology, tourists and turbines of Lake Orvane.")
         assert "facts about Geology Lake Orvane?" in world.prompts("write")[0].user
+
+
+def test_a_capable_model_sees_the_titles_of_pages_that_the_digest_has_no_room_for(world):
+    for page in range(8):
+        story = " ".join(f"Lake Orvane had {page}{day} boats out at buoy {'abcdefgh'[page] * 4}." for day in range(20))
+        world.web.add(f"/log{page}", f"Lake Orvane log {page}", story)
+    world.report(SURVEY, depth="brief")
+    pages = world.prompts("outline")[-1].user.split("\n[")[1:]
+    assert {bool(page.split("\n")[1]) for page in pages} == {True, False}
+
+
+def test_a_survey_in_one_section_is_shown_what_each_focus_found(world):
+    world.web.add("/strike", "The ferry strike", "The ferry strike ended when the crews won a pay rise.")
+    world.replies |= {"plan": plan_of(["ferry strike"], kind="survey"), "outline": outline_of(["lake depth"])}
+    world.report(SURVEY)
+    assert "pay rise" in world.prompts("write")[0].user
