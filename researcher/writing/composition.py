@@ -13,6 +13,7 @@ from researcher.records import Citation, LeftOut, Report, Section, Sentence, Sou
 from researcher.store.pages import Store
 from researcher.text.language import language_of
 from researcher.text.terms import key_terms, likeness
+from researcher.text.tokens import tokenise
 
 _SAME_UNKNOWN = 0.7
 _OPENING_CHARACTERS = 50
@@ -37,6 +38,7 @@ class Composition:
     unknown: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     dropped: int = 0  # Those of the sentences left out that failed the check.
+    lost_an_opening: bool = False  # The check refused a sentence that would have begun its section.
     upheld: int = 0  # Doubted by the check, and kept on appeal.
     narrow: list[str] = field(default_factory=list)  # Published, though no judge was convinced of them.
     notes: list[str] = field(default_factory=list)
@@ -96,9 +98,11 @@ class Composition:
     def restore(self, snapshot: dict[str, object]) -> None:
         vars(self).update({name: copy(value) for name, value in snapshot.items()})
 
-    def citations(self, quotes: Iterable[Quote]) -> tuple[Citation, ...]:
-        """A mark links to the first. An address has many of a page's words, but shows the reader little."""
-        return tuple(dict.fromkeys(map(self._cite, sorted(quotes, key=lambda quote: "://" in quote.text))))
+    def citations(self, sentence: str, quotes: Iterable[Quote]) -> tuple[Citation, ...]:
+        """A mark links to the first, so that is the one with the sentence's amounts."""
+        amounts = [t for t in tokenise(sentence, language_of(sentence)) if t.kind == "figure" and not t.is_date]
+        ordered = sorted(quotes, key=lambda quote: -sum(amount in quote.words for amount in amounts))
+        return tuple(dict.fromkeys(map(self._cite, ordered)))
 
     def _cite(self, quote: Quote) -> Citation:
         passage = quote.passage

@@ -15,7 +15,7 @@ from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
 from researcher.writing.section import SectionBuilder
 from researcher.writing.tasks import Task
-from researcher.writing.tidying import capitalised, without_marks
+from researcher.writing.tidying import capitalised, main_clause, without_marks
 
 _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|available|reported)|unknown|n/a)\W*", re.I)
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
@@ -69,15 +69,15 @@ class Editor:
         if self._waiting or verdict.awaits_findings or self._may_appeal(verdict):
             self._waiting.append((draft, claim, verdict))
         else:
-            self._settle(draft, verdict)
+            self._settle(*self._cut_back(draft, claim, verdict))
 
     def close(self, *, appealing: bool = True) -> None:
         claims = [claim for _, claim, _ in self._waiting]
         verdicts = [self._checker.check(c, self._findings()) if v.awaits_findings else v for _, c, v in self._waiting]
         if appealing and any(map(self._may_appeal, verdicts)):
             verdicts = self._after_appeals(claims, verdicts)
-        for (draft, _, _), verdict in zip(self._waiting, verdicts, strict=True):
-            self._settle(draft, verdict)
+        for (draft, claim, _), verdict in zip(self._waiting, verdicts, strict=True):
+            self._settle(*self._cut_back(draft, claim, verdict))
         self._waiting = []
 
     def _may_appeal(self, verdict: Verdict) -> bool:
@@ -109,6 +109,16 @@ class Editor:
     def _findings(self) -> list[Finding]:
         return [*self._task.rests_on, *self._task.sums, *self._passed]
 
+    def _cut_back(self, draft: Draft, claim: Claim, verdict: Verdict) -> tuple[Draft, Verdict]:
+        """A refused sentence's main clause stands, if by itself it passes beyond doubt."""
+        if verdict.kind == "refused" and not claim.marked and (head := main_clause(draft.text)):
+            shorter = self._checker.check(replace(claim, text=head), self._findings())
+            if shorter.kind == "finding" and not shorter.is_narrow:
+                self._composition.dropped += 1
+                self._leave_out(draft, f"{verdict.reason}; its main clause passed without the last one")
+                return replace(draft, text=head), shorter
+        return draft, verdict
+
     def _settle(self, draft: Draft, verdict: Verdict) -> None:
         after_a_gap, self._after_a_gap = self._after_a_gap and draft.kind != "table", False
         if draft.kind == "subheading" and verdict.kind == "filler":
@@ -119,6 +129,7 @@ class Editor:
             self._admit(draft)
         elif verdict.kind == "refused":
             self._composition.dropped += 1
+            self._composition.lost_an_opening |= not self._section.sentences
             self._leave_out(draft, verdict.reason)
             self._after_a_gap = True
         elif verdict.kind != "filler":

@@ -90,10 +90,15 @@ class ReportWriter:
 
     def _write_answer(self, drafter: Drafter, items: Sequence[Item], depth: Depth) -> None:
         task = replace(self._answer(items, depth), looks_twice=depth.capable)
-        if not (task.passages and self._publisher.publish(drafter.start(task))):
+        composition, brief = self._composition, self._outline.brief
+        wrote = task.passages and self._publisher.publish(drafter.start(task))
+        if not wrote:
             self._admit_no_answer()
-            quotes = best_quotes(self._outline.brief.wordings[-1], self._evidence.whole, self._ranker, bearing=True)
-            add_quotes(self._composition, self._labels.sources_say, quotes, QUOTES_FOR_AN_ANSWER)
+        # The details may pass where the direct answer before them did not.
+        if not wrote or (composition.lost_an_opening and not brief.survey):
+            quotes = best_quotes(brief.wordings[-1], self._evidence.whole, self._ranker, bearing=True)
+            if quotes and all(quotes[0] not in finding.quotes for finding in composition.findings.values()):
+                add_quotes(composition, self._labels.sources_say, quotes, QUOTES_FOR_AN_ANSWER)
 
     def _write_sections(self, drafter: Drafter, items: Sequence[Item], depth: Depth) -> None:
         """Each is handed to the model as soon as it is ranked, and checked while the next is written."""

@@ -34,7 +34,9 @@ class SectionBuilder:
             self._publish(Block(kind="subheading", headings=(self.subheading,)))
             self.subheading = ""
         listed = draft.kind != "paragraph"
-        placed = Sentence(text=draft.text, citations=composition.citations(quotes), listed=listed, kind=kind)
+        placed = Sentence(
+            text=draft.text, citations=composition.citations(draft.text, quotes), listed=listed, kind=kind
+        )
         sentence = replace(placed, text=standing_alone(draft))
         self._open.append((draft, placed))
         self.sentences.append(sentence)

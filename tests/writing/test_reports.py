@@ -185,6 +185,39 @@ def test_no_quotes_follow_an_answer(world):
     assert [section.kind for section in world.report().sections] == ["answer"]
 
 
+@pytest.mark.parametrize(
+    ("rest", "kinds"), [("The Kestrel measured it in 1987.", ["answer", "quotes"]), (ANSWER, ["answer"])]
+)
+def test_quotes_stand_in_for_a_direct_answer_that_was_refused_unless_the_rest_gives_it(world, rest, kinds):
+    world.replies["write"] = f"Lake Orvane is 530 metres deep. {rest}"
+    report = world.report()
+    assert [section.kind for section in report.sections] == kinds
+    assert ANSWER in prose(report)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kept"),
+    [
+        ("The depth of Lake Orvane is 412 metres, making it 90 metres deeper than Tarn.", True),
+        ("The depth of Lake Orvane is 530 metres, making it 90 metres deeper than Tarn.", False),
+        ("The depth of Lake Orvane is 412 metres, according to a 1931 atlas.", False),
+        ("The depth of Lake Orvane is 412 metres, excluding 90 metres of mud.", False),
+    ],
+)
+def test_a_sound_main_clause_outlives_a_closing_one_that_only_adds_to_it(world, sentence, kept):
+    world.replies["write"] = sentence
+    report = world.report()
+    assert answer_of(report) == ["The depth of Lake Orvane is 412 metres."] * kept
+    assert [item.text for item in report.left_out] == [sentence]
+
+
+def test_a_mark_links_to_the_quote_with_the_sentences_amount(world):
+    world.web.add("/toll", "Orvane ferry", "The steam ferry company sells summer tickets at the pier. Each costs $14.")
+    world.replies["write"] = "The steam ferry company sells summer tickets at the pier for $14."
+    (sentence,) = world.report("What do steam ferry tickets cost?").sections[0].sentences
+    assert sentence.citations[0].quote == "Each costs $14."
+
+
 def test_filler_neither_stops_the_model_nor_counts_as_a_failure(world):
     world.replies["write"] = f"Sure! Great question. Here is what I found.\n\n{ANSWER}"
     report = world.report()
