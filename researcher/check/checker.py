@@ -108,7 +108,10 @@ class Checker:
     def _is_filler(self, text: str) -> bool:
         if kinds.PLEASANTRY.fullmatch(text) or not any(map(str.isalnum, text)):
             return True
-        if not ends_sentence(text) and any(q.index == TITLE and q.text.startswith(text) for q in self._sources.quotes):
+        titles = (quote for quote in self._sources.quotes if quote.index == TITLE)
+        if not ends_sentence(text) and any(
+            title.text.startswith(text.removesuffix(f" ({title.passage.published})")) for title in titles
+        ):
             return len(text.split()) >= _TITLE_WORDS  # The model is listing its sources.
         if not kinds.LEAD_IN.search(text) or "," in text:
             return False

@@ -308,3 +308,8 @@ def test_a_denial_counts_only_for_the_clause_that_has_it():
 def test_the_words_and_dates_in_an_address_support_nothing():
     page = "The court fined Norvik.\nArchived from http://example.org/2016/norvik-court-fine"
     assert "2016" in check("The court fined Norvik in 2016.", page).reason
+
+
+def test_a_pages_heading_copied_from_the_prompt_is_no_finding():
+    title = "Court rules that Norvik broke the law"
+    assert check(f"{title} (2016-03-29)", title=title, published="2016-03-29").kind == "filler"
