@@ -1,4 +1,4 @@
-"""Decide the fate of each draft of one section: published, moved under "Still unknown", or left out with a reason."""
+"""Decide the fate of each draft of one section: published, cut back, moved under "Still unknown", or left out."""
 
 import re
 from collections.abc import Sequence
@@ -11,11 +11,12 @@ from researcher.records import LeftOut
 from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.terms import key_terms, stem, terms, words
 from researcher.writing.blocks import cell_headings, standing_alone
+from researcher.writing.cuts import main_clause, undated
 from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
 from researcher.writing.section import SectionBuilder
 from researcher.writing.tasks import Task
-from researcher.writing.tidying import capitalised, main_clause, without_marks
+from researcher.writing.tidying import capitalised, without_marks
 
 _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|available|reported)|unknown|n/a)\W*", re.I)
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
@@ -110,13 +111,18 @@ class Editor:
         return [*self._task.rests_on, *self._task.sums, *self._passed]
 
     def _cut_back(self, draft: Draft, claim: Claim, verdict: Verdict) -> tuple[Draft, Verdict]:
-        """A refused sentence's main clause stands, if by itself it passes beyond doubt."""
-        if verdict.kind == "refused" and not claim.marked and (head := main_clause(draft.text)):
-            shorter = self._checker.check(replace(claim, text=head), self._findings())
+        """What is left of a refused sentence stands, if by itself it passes beyond doubt."""
+        if verdict.kind != "refused" or claim.marked:
+            return draft, verdict
+        cuts = {"its last clause": main_clause(draft.text)}
+        if self._task.kind == "theme":  # In an answer, the date may be the point.
+            cuts["its date"] = undated(draft.text)
+        for cut, text in cuts.items():
+            shorter = self._checker.check(replace(claim, text=text), self._findings()) if text else verdict
             if shorter.kind == "finding" and not shorter.is_narrow:
                 self._composition.dropped += 1
-                self._leave_out(draft, f"{verdict.reason}; its main clause passed without the last one")
-                return replace(draft, text=head), shorter
+                self._leave_out(draft, f"{verdict.reason}, so it was published without {cut}")
+                return replace(draft, text=text), shorter
         return draft, verdict
 
     def _settle(self, draft: Draft, verdict: Verdict) -> None:

@@ -26,9 +26,6 @@ _PREAMBLES = re.compile(
     rf"|(?:one source|{_SOURCES}) (?:also )?(?:states?|says?|mentions?|notes?|indicates?) that)\s+",
     re.I,
 )
-_TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
-_LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())
-_CLAUSE_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -70,11 +67,3 @@ def capitalised(text: str) -> str:
 def _without_preamble(sentence: str) -> str:
     rest = _PREAMBLES.sub("", sentence)
     return capitalised(rest) if rest != sentence or rest.startswith("one source") else sentence
-
-
-def main_clause(sentence: str) -> str:
-    """Without a closing clause that only adds something, so that it says the same or less. Otherwise ""."""
-    tail = _TAIL.search(sentence)
-    head = sentence[: tail.start()] if tail and tail[1] not in _LIMITING else ""
-    is_open = head.count('"') % 2 or any(head.count(start) != head.count(end) for start, end in ("()", "“”"))
-    return "" if is_open or len(head.split()) < _CLAUSE_WORDS else f"{head}."

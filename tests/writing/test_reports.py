@@ -211,6 +211,22 @@ def test_a_sound_main_clause_outlives_a_closing_one_that_only_adds_to_it(world, 
     assert [item.text for item in report.left_out] == [sentence]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "kept"),
+    [
+        ("In 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
+        ("The hydropower dam's turbines generate 240 megawatts in 1990.", []),
+    ],
+)
+def test_a_sections_event_outlives_an_unsupported_date_but_an_amount_does_not(world, sentence, kept):
+    world.replies["write"] = sentence
+    report = world.report(SURVEY)
+    assert (
+        sorted({s.text for section in report.sections if section.kind != "quotes" for s in section.sentences}) == kept
+    )
+    assert sentence in [item.text for item in report.left_out]
+
+
 def test_a_mark_links_to_the_quote_with_the_sentences_amount(world):
     world.web.add("/toll", "Orvane ferry", "The steam ferry company sells summer tickets at the pier. Each costs $14.")
     world.replies["write"] = "The steam ferry company sells summer tickets at the pier for $14."

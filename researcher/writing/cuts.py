@@ -1,0 +1,26 @@
+"""Cut words from an English sentence, so that it says less and nothing else. Each gives "" if it can't."""
+
+import re
+
+from researcher.writing.tidying import capitalised
+
+_TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
+_LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())
+_CLAUSE_WORDS = 6
+_DATE = r"(?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?, )?)?(?:1\d|20)\d\d"
+_WHEN = re.compile(rf"^(?:In|On) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
+
+
+def main_clause(sentence: str) -> str:
+    """Without a closing clause that only adds something."""
+    tail = _TAIL.search(sentence)
+    head = sentence[: tail.start()] if tail and tail[1] not in _LIMITING else ""
+    is_open = head.count('"') % 2 or any(head.count(start) != head.count(end) for start, end in ("()", "“”"))
+    return "" if is_open or len(head.split()) < _CLAUSE_WORDS else f"{head}."
+
+
+def undated(sentence: str) -> str:
+    """Without its date. An amount may hold only for that date, so a sentence with another figure stays whole."""
+    rest = _WHEN.sub("", sentence, count=1)
+    is_sound = rest != sentence and len(rest.split()) >= _CLAUSE_WORDS and not any(map(str.isdigit, rest))
+    return capitalised(rest) if is_sound else ""
