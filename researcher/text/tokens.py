@@ -27,8 +27,10 @@ _PIECE = re.compile(
     rf"|\b[A-Z]{{1,2}}\d{{1,2}}\b(?![.,]\d)|°\s?[CF]|[%$€£¥,;]"
     rf"|[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])+"
 )
+_PATH_DATE = re.compile(r"(?<=/)(?:19|20)\d\d[-/]\d\d?[-/]\d\d?\b")
 _REWRITES = (
-    (re.compile(r"(https?://[^/\s]+)/[^\s)]*"), r"\1"),  # The words and dates of an address say nothing.
+    # The words of a link's path say nothing, but its date is the page's.
+    (re.compile(r"(https?://[^/\s]+)(/[^\s)]*)"), lambda match: " ".join([match[1], *_PATH_DATE.findall(match[2])])),
     (re.compile(r"\[\s*(?:\d{1,3}|[a-z]|note \d+)(?:\s*[,–-]\s*\d{1,3})*\s*\]"), " "),  # Footnote marks.
     (re.compile(r"\b(\d[\d.]*)( to | and |[–-])(\d[\d.]* )(million|billion|trillion)"), r"\1 \4 \2\3\4"),
     (re.compile(r"\bcan['’]t\b", re.I), "cannot"),

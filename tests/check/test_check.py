@@ -305,9 +305,10 @@ def test_a_denial_counts_only_for_the_clause_that_has_it():
     assert "negation" in check(page.replace(" not ", " "), page).reason
 
 
-def test_the_words_and_dates_in_an_address_support_nothing():
-    page = "The court fined Norvik.\nArchived from http://example.org/2016/norvik-court-fine"
-    assert "2016" in check("The court fined Norvik in 2016.", page).reason
+def test_a_links_date_counts_but_its_words_support_nothing():
+    page = "The court fined Norvik.\nArchived from http://example.org/2016/3/29/halden-metals-closed"
+    assert check("The court fined Norvik in 2016.", page).kind == "finding"
+    assert check("Halden Metals closed.", page).kind == "refused"
 
 
 def test_a_pages_heading_copied_from_the_prompt_is_no_finding():
