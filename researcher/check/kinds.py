@@ -9,7 +9,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _SOURCES = r"(?:sources?|passages?|pages|documents?|evidence|texts?|articles?|excerpts?|findings)"
 _TELL = r"""(?:say|state|mention|specify|give|report|provide|indicate|explain|describe|contain|include|name|address
-    |cover|discuss|tell|show|list|detail|confirm|reveal|identify|offer|record)"""
+    |cover|discuss|tell|show|list|detail|confirm|reveal|identify|offer|record|compare|settle|establish)"""
 
 PLEASANTRY = _pattern(
     r"""(?:(?:sure|certainly|of course|okay|ok|absolutely|(?:that(?:'s| is) an? )?(?:great|good|excellent) question

@@ -20,6 +20,7 @@ from researcher.writing.tidying import capitalised, without_marks
 
 _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|available|reported)|unknown|n/a)\W*", re.I)
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
+_REFERENCE = re.compile(r"\([^()\s]+\)\.?")  # Such as "(3)" or a DOI, after the sentence that it belongs to.
 _POINTS_BACK = re.compile(
     r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those|Both|Later that|The latter|\w+ \w+ed (it|him|them))\b"
 )
@@ -100,12 +101,14 @@ class Editor:
         headings = [draft.text] if draft.kind == "subheading" else [*claim.headings, *draft.columns[:1]]
         if not all(map(self._checker.knows, headings)):
             return Verdict("refused", reason="the heading has a figure that the sources lack", is_final=True)
-        if draft.kind == "subheading":
+        if draft.kind == "subheading" or (self._before and draft.kind != "table" and _REFERENCE.fullmatch(draft.text)):
             return Verdict("filler")
         verdict = self._checker.check(claim, self._findings())
         is_copied_line = not ends_sentence(draft.text) and any(quote.text == draft.text for quote in verdict.quotes)
-        # Such as a page's "Share" button. Alone, or in a list or cell, a bare line may be the answer.
-        return Verdict("filler") if is_copied_line and draft.kind == "paragraph" and self._before else verdict
+        # Such as a page's "Share" button. Alone, or in an answer's list or a cell, a bare line may be the answer.
+        wants_prose = self._task.kind == "theme" and self._task.form == "prose" and draft.kind != "table"
+        is_stray = is_copied_line and (wants_prose or (draft.kind == "paragraph" and self._before))
+        return Verdict("filler") if is_stray else verdict
 
     def _findings(self) -> list[Finding]:
         return [*self._task.rests_on, *self._task.sums, *self._passed]

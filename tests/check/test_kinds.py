@@ -46,6 +46,7 @@ def test_a_lead_in_that_states_a_fact_is_checked(checker):
         "The sources give no outcome for the patent case.",
         "They do not state the amount of the legal costs.",
         "It is unclear whether Corvid paid the fine.",
+        "The sources do not give the legal costs, so they do not settle which case was dearer.",
     ],
 )
 def test_an_unknown_survives_passages_that_are_only_on_its_subject(checker, text):

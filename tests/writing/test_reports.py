@@ -2,7 +2,18 @@ import pytest
 
 from researcher import AddFocus, SentenceWritten
 from tests.support.model_server import Endless
-from tests.support.world import ANSWER, PAGES, QUESTION, THEMES, answer_of, prose, saved, sensible_prose
+from tests.support.world import (
+    ANSWER,
+    PAGES,
+    QUESTION,
+    THEMES,
+    answer_of,
+    outline_of,
+    plan_of,
+    prose,
+    saved,
+    sensible_prose,
+)
 
 SURVEY = "Describe Lake Orvane."
 
@@ -300,3 +311,12 @@ def test_a_page_s_stray_line_is_not_published_as_a_sentence(world):
     world.web.add("/buttons", "Lake Orvane depth", f"{ANSWER}\nShare this deep lake")
     world.replies["write"] = f"{ANSWER}\n\nShare this deep lake"
     assert answer_of(world.report()) == [ANSWER]
+
+
+def test_a_section_that_comes_as_a_list_loses_its_references_and_stray_lines(world):
+    fact = "The ferry strike ended when the crews won a pay rise."
+    world.web.add("/strike", "The ferry strike", f"Ferry strike news and photos\n{fact} (3)")
+    world.replies["plan"] = plan_of(["ferry strike"])
+    world.replies["outline"] = outline_of(["ferry strike", "winter ice"])
+    world.replies["write"] = f"1. Ferry strike news and photos\n2. {fact} (3)"
+    assert prose(world.report(SURVEY)) == fact
