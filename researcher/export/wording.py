@@ -119,7 +119,24 @@ def why_it_stopped(report: Report) -> str:
 
 
 def notes(report: Report) -> list[str]:
-    return [_PLAINER_NOTES.get(note, note) for note in report.notes]
+    own = [_PLAINER_NOTES.get(note, note) for note in report.notes]
+    if cells := "; ".join(f"“{cell}”" for cell in _emptied_cells(report)):
+        own.append(f"The model's entry for {cells} was left out, so the sources may hold it. See {LEFT_OUT_NAME}.")
+    return own
+
+
+def _emptied_cells(report: Report) -> list[str]:
+    """They read "not found" like any empty cell, though the model found something."""
+    empty = (
+        ", ".join(filter(None, (row.label, heading)))
+        for section in report.sections
+        for block in section.blocks
+        if block.kind == "table"
+        for row in block.rows
+        for heading, cell in zip(block.headings[1:], row.cells, strict=False)
+        if not cell
+    )
+    return [cell for cell in empty if any(item.text.startswith(f"{cell}: ") for item in report.left_out)]
 
 
 def absence(report: Report) -> str:

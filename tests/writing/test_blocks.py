@@ -1,5 +1,7 @@
 import io
 
+import pytest
+
 from researcher import BlockWritten
 from researcher.apps.terminal.printer import Printer
 from researcher.apps.visit import transcript
@@ -32,6 +34,13 @@ def test_a_table_is_checked_cell_by_cell(world):
     ]
     assert [item.text for item in report.left_out] == ["Osprey, Fare: 77 crowns", "Osprey, Crew: 9 sailors"]
     assert [event.block for event in world.seen(BlockWritten)] == list(section.blocks)
+
+
+@pytest.mark.parametrize(("crew", "noted"), [("14 sailors", True), ("not found", False)])
+def test_a_refused_cell_does_not_pass_for_one_that_the_sources_lack(world, crew, noted):
+    report = boats(world, TABLE.replace("77", "30").replace("not found", crew))
+    assert "| *not found* |" in saved(report) and "14 sailors" not in saved(report)
+    assert ("entry for “Osprey, Crew” was left out" in saved(report)) is noted
 
 
 def test_a_table_is_a_table_in_every_view(world):
