@@ -9,9 +9,11 @@ The first use downloads Ollama (unless it is installed) and SmolLM2-135M into th
 import os
 import socket
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import NamedTuple
 from unittest import mock
 
+import huggingface_hub
 import platformdirs
 from filelock import FileLock
 
@@ -20,6 +22,7 @@ from researcher.models.setup import prepared
 from researcher.settings import Settings
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"  # So that a push to the model cannot change the tests.
 # Read on import, before a test points the user's folders at a temporary one.
 CACHE = platformdirs.user_cache_path("local-web-researcher-tests", appauthor=False)
 _NETWORK = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
@@ -58,11 +61,13 @@ def real_ollama():
     settings = Settings(provider="ollama", base_url=f"127.0.0.1:{free_port()}", model=MODEL)
     CACHE.mkdir(parents=True, exist_ok=True)
     environment = _NETWORK | {"OLLAMA_MODELS": str(CACHE / "models"), "OLLAMA_NOPRUNE": "1"}
+    pinned = partial(huggingface_hub.snapshot_download, revision=REVISION)
     with ExitStack() as stack:
         with (
             FileLock(CACHE / "set-up.lock"),
             mock.patch.dict(os.environ, environment),
             mock.patch.object(ollama_server, "data_folder", lambda: CACHE),
+            mock.patch.object(huggingface_hub, "snapshot_download", pinned),
         ):
             stack.enter_context(prepared(settings, Agreeable()))
         yield RealOllama(settings.base_url, MODEL)
