@@ -14,9 +14,10 @@ from researcher.text.passages import Passage
 from researcher.text.terms import key_terms, likeness
 
 CANDIDATES, CANDIDATES_A_PAGE = 300, 40
-RERANKED = 40
+MATCHED, RERANKED = 120, 40
 SEARCH_RANK_WEIGHT = 0.28
 POSITION_WEIGHT = 0.15
+NEARNESS_WEIGHT = 15.0  # The cosines of one search differ by only about 0.02.
 RERANKER_WEIGHT = 0.25
 SUBJECT_WEIGHT = 0.3
 CLUTTER_COST = 0.8
@@ -49,6 +50,8 @@ class Ranker:
         """Best first, each text once however many sites carry it."""
         wanted = key_terms(question)
         ranked = self._by_keywords(wanted, set(key_terms(" ".join(names_in(question)))))
+        if reranked >= RERANKED:  # The quick rankings, of which a report takes dozens, can't afford it.
+            ranked = self._by_meaning(question, ranked)
         best = ranked[:reranked]
         relevances = self.relevances(question, [(item.passage, item.passage.text) for item in best])
         # A passage in another language is neither helped nor harmed by going unread.
@@ -66,13 +69,8 @@ class Ranker:
 
     def relevances(self, question: str, excerpts: Sequence[tuple[Passage, str]]) -> list[float | None]:
         """The re-ranker's view of each excerpt of a passage, where it is there and knows the language."""
-        english = {
-            index: f"{passage.title[:80]}: {text}"
-            for index, (passage, text) in enumerate(excerpts)
-            if language_of(passage.text) == "en"
-        }
-        scores = {}
-        if english and language_of(question) == "en" and (reranker := self._small_models.reranker()):
+        english, scores = _in_english(question, excerpts), {}
+        if english and (reranker := self._small_models.reranker()):
             scores = dict(zip(english, reranker.relevances(question, list(english.values())), strict=True))
         return [scores.get(index) for index in range(len(excerpts))]
 
@@ -103,6 +101,19 @@ class Ranker:
                 distinct.append(item)
         return distinct
 
+    def _by_meaning(self, question: str, ranked: list[Ranked]) -> list[Ranked]:
+        """Asked for "infections", a page says "cases". Keywords put it too low for the re-ranker to see."""
+        english = _in_english(question, [(item.passage, item.passage.text) for item in ranked[:MATCHED]])
+        if not (english and (retriever := self._small_models.retriever())):
+            return ranked
+        nearness = dict(zip(english, retriever.nearness(question, list(english.values())), strict=True))
+        usual = fmean(nearness.values())
+        moved = [
+            replace(item, score=item.score + NEARNESS_WEIGHT * (nearness.get(place, usual) - usual))
+            for place, item in enumerate(ranked)
+        ]
+        return sorted(moved, key=lambda item: -item.score)
+
     def _is_comment(self, passage: Passage) -> bool:
         if passage.is_document:  # Minutes and letters say "I" too.
             return False
@@ -126,6 +137,17 @@ class Ranker:
                     bridges.append(Ranked(passage, leader.score, 0, lifted=True))
         lifted = {item.passage.id for item in bridges}
         return leaders + bridges + [item for item in ranked[3:] if item.passage.id not in lifted]
+
+
+def _in_english(question: str, excerpts: Sequence[tuple[Passage, str]]) -> dict[int, str]:
+    """By their places, the excerpts that an English model can weigh against the question, under their titles."""
+    if language_of(question) != "en":
+        return {}
+    return {
+        place: f"{passage.title[:80]}: {text}"
+        for place, (passage, text) in enumerate(excerpts)
+        if language_of(passage.text) == "en"
+    }
 
 
 def _with_neighbours(ranked: list[Ranked], reranked: int) -> list[Ranked]:

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from researcher.evidence.ranking import Ranker
+from researcher.evidence.ranking import RERANKED, Ranker
 from researcher.evidence.selection import relevant, spread
 from researcher.models.small import SmallModels
 from researcher.store.folder import RunFolder
@@ -69,6 +69,19 @@ def test_the_reranker_prefers_an_answer_to_a_pile_of_keywords(store):
     question = "What is the population of Tarnholm?"
     assert ranked(store, question)[0].text != answer
     assert ranked(store, question, real_small_models())[0].text == answer
+
+
+@pytest.mark.real_model
+def test_an_answer_in_other_words_is_found_below_more_matches_than_the_reranker_reads(store, monkeypatch):
+    answer = "Tarnholm is home to about 12,000 inhabitants, by the latest census."
+    for n in range(RERANKED + 10):
+        text = f"Poster{n} on the population of beetle{n} won prize{n} at fair{n} in the Tarnholm school."
+        store.add(Page(f"http://school/{n}", "", text, None), [])
+    store.add(Page("http://town/", "", answer, None), [])
+    question, models = "What is the population of Tarnholm?", real_small_models()
+    assert answer in [passage.text for passage in ranked(store, question, models)[:3]]
+    monkeypatch.setattr(models, "retriever", lambda: None)
+    assert answer not in [passage.text for passage in ranked(store, question, models)[:RERANKED]]
 
 
 def test_research_goes_on_by_keywords_when_the_reranker_cannot_be_downloaded(store, monkeypatch):

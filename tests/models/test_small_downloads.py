@@ -18,7 +18,7 @@ WEIGHTS = weights(3 * 10**6)
 def files(hub, monkeypatch):
     """Stand-ins, whose readers only return the bytes that they were given."""
     hub.files = {"config.json": b"{}", "tokenizer.json": b"{}", "model.safetensors": WEIGHTS}
-    for reader in ("Reranker", "Judge"):
+    for reader in ("Reranker", "Retriever", "Judge"):
         monkeypatch.setattr(f"researcher.models.small.{reader}", lambda at: (at / "model.safetensors").read_bytes())
 
 
@@ -80,7 +80,7 @@ def test_a_file_that_arrives_damaged_is_not_kept(hub, tmp_path):
 @pytest.mark.parametrize("size", [0, 5, 40, len(WEIGHTS) - 1])
 def test_a_file_cut_short_is_named_by_the_run_and_the_doctor(world, tmp_path, size):
     models = SmallModels(True)
-    assert models.reranker() and models.judge("en")
+    assert models.reranker() and models.retriever() and models.judge("en")
     for file in tmp_path.rglob("model.safetensors"):
         file.write_bytes(WEIGHTS[:size])
     world.replies["write"] = NEEDS_THE_JUDGE
@@ -89,7 +89,11 @@ def test_a_file_cut_short_is_named_by_the_run_and_the_doctor(world, tmp_path, si
     (folder,) = (tmp_path / "hub").glob("models--cross-encoder*")
     assert f"Delete {folder}" in notices(world)
     failed = [check for check in diagnose(Settings(**world.values(small_models=True))) if not check.ok]
-    assert [check.name for check in failed] == ["helper (re-ranker)", "helper (sentence checker)"]
+    assert [check.name for check in failed] == [
+        "helper (re-ranker)",
+        "helper (passage finder)",
+        "helper (sentence checker)",
+    ]
     assert str(folder) in failed[0].remedy
 
 
@@ -107,7 +111,7 @@ def test_a_report_that_waits_for_a_download_shows_how_far_it_is_and_can_be_stopp
     run.research(rounds=0)
     world.on_event = lambda event: "Waiting for" in getattr(event, "text", "") and run.steer(Stop())
     assert "stopped early" in " ".join(run.write_report().notes)
-    assert "Waiting for the re-ranker: 1 of 91 MB." in notices(world)
+    assert "Waiting for the passage finder: 1 of 134 MB." in notices(world)
 
 
 def test_a_check_that_began_without_its_model_is_still_called_weak_once_it_has_come():

@@ -51,6 +51,13 @@ def test_the_reranker_and_the_embedder_agree_with_their_reference_implementation
         assert models.embedder().similarities(first, [second]) == pytest.approx([case["cosine"]], abs=0.005)
 
 
+@pytest.mark.real_model
+def test_the_retriever_agrees_with_its_reference_implementation():
+    cases = REFERENCE["retriever"]
+    nearness = real_small_models().retriever().nearness(cases[0]["pair"][0], [case["pair"][1] for case in cases])
+    assert nearness == pytest.approx([case["cosine"] for case in cases], abs=0.002)
+
+
 def test_every_finite_half_precision_weight_is_read_exactly(tmp_path):
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     halves = np.tile(halves[np.isfinite(halves)], 2)

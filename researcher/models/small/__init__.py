@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from researcher.errors import ModelError
 from researcher.models.small.hub import HubFiles, require_whole_weights
-from researcher.models.small.readers import Embedder, Judge, Reranker
+from researcher.models.small.readers import Embedder, Judge, Reranker, Retriever
 from researcher.steering import in_background
 from scraper.text import one_line
 
@@ -37,6 +37,14 @@ RERANKER = Listing(
     91,
     "passages are ranked by keywords alone",
 )
+RETRIEVER = Listing(
+    "intfloat/e5-small-v2",
+    "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    "MIT",
+    "passage finder",
+    134,
+    "an answer in other words than the question's is more often missed",
+)
 ENTAILMENT = Listing(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
@@ -61,7 +69,7 @@ EMBEDDER = Listing(
     480,
     "sentences translated from their sources fail the citation check",
 )
-LISTINGS = (RERANKER, ENTAILMENT, MULTILINGUAL_ENTAILMENT, EMBEDDER)
+LISTINGS = (RERANKER, RETRIEVER, ENTAILMENT, MULTILINGUAL_ENTAILMENT, EMBEDDER)
 
 
 @dataclass(frozen=True)
@@ -160,6 +168,7 @@ class SmallModels:
     ) -> None:
         self._enabled, self._wait = enabled, wait
         self._reranker = OnDemand(RERANKER, Reranker, notify)
+        self._retriever = OnDemand(RETRIEVER, Retriever, notify)
         self._english_judge = OnDemand(ENTAILMENT, Judge, notify)
         self._multilingual_judge = OnDemand(MULTILINGUAL_ENTAILMENT, Judge, notify)
         self._embedder = OnDemand(EMBEDDER, Embedder, notify)
@@ -167,14 +176,18 @@ class SmallModels:
     def prefetch(self, language: str) -> None:
         """Start the downloads that a question in this language will need."""
         if self._enabled:
-            for model in (self._reranker, *self._checkers(language)):
+            needed: list[OnDemand[Any]] = [self._reranker, self._retriever, *self._checkers(language)]
+            for model in needed:
                 model.fetch()
 
     def each(self) -> list[OnDemand[Any]]:
-        return [self._reranker, self._english_judge, self._multilingual_judge, self._embedder]
+        return [self._reranker, self._retriever, self._english_judge, self._multilingual_judge, self._embedder]
 
     def reranker(self) -> Reranker | None:
         return self._reranker.get(self._wait) if self._enabled else None
+
+    def retriever(self) -> Retriever | None:
+        return self._retriever.get(self._wait) if self._enabled else None
 
     def judge(self, language: str) -> Judge | None:
         """The English judge reads only English. The other reads any two languages together."""

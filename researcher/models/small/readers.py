@@ -2,12 +2,13 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -17,8 +18,10 @@ from researcher.models.small.networks import Bert, Deberta, gelu
 from researcher.models.small.unigram import Unigram
 from researcher.models.small.weights import Floats
 
+K = TypeVar("K")
+V = TypeVar("V")
 _MOST_THREADS = 4
-_BATCH, _EMBEDDED_TOGETHER = 4, 16
+_BATCH = 4
 _REMEMBERED = 2000
 _RANKED_TOKENS, _JUDGED_TOKENS, _EMBEDDED_TOKENS = 224, 384, 128
 _ARITHMETIC = threading.Lock()
@@ -32,14 +35,25 @@ def _single_threaded() -> Iterator[None]:
         yield
 
 
+def _word_pieces(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_RANKED_TOKENS)
+    tokenizer.encode_special_tokens = True  # A "[SEP]" in a page stays text.
+    return tokenizer
+
+
+def _in_batches(work: Callable[[list[str]], dict[K, V]], texts: list[str]) -> dict[K, V]:
+    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "small-model") as pool:
+        return {key: value for results in pool.map(work, batches) for key, value in results.items()}
+
+
 class Reranker:
     """English only."""
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer, self._network = Tokenizer.from_file(str(folder / "tokenizer.json")), Bert(folder)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_RANKED_TOKENS)
-        self._tokenizer.encode_special_tokens = True  # A "[SEP]" in a page stays text.
+        self._tokenizer, self._network = _word_pieces(folder), Bert(folder)
         self._known: dict[tuple[str, str], float] = {}
 
     @_single_threaded()
@@ -48,10 +62,7 @@ class Reranker:
         if len(self._known) > _REMEMBERED:
             self._known.clear()
         new = [text for text in dict.fromkeys(texts) if (question, text) not in self._known]
-        batches = [new[start : start + _BATCH] for start in range(0, len(new), _BATCH)]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "rerank") as pool:
-            for scores in pool.map(partial(self._scored, question), batches):
-                self._known |= scores
+        self._known |= _in_batches(partial(self._scored, question), new)
         return [self._known[question, text] for text in texts]
 
     def _scored(self, question: str, texts: list[str]) -> dict[tuple[str, str], float]:
@@ -99,11 +110,11 @@ class Judge:
         return [start, *self._pieces.encode(premise)[: _JUDGED_TOKENS - len(claimed) // 2], end, *claimed, end]
 
 
-class Embedder:
-    """Knows some fifty languages."""
+class _Encoder(ABC):
+    """Makes a vector of each text, and remembers it."""
 
     def __init__(self, folder: Path) -> None:
-        self._pieces, self._network = Unigram(folder / "tokenizer.json"), Bert(folder)
+        self._network = Bert(folder)
         self._known: dict[str, Floats] = {}
 
     @_single_threaded()
@@ -112,14 +123,41 @@ class Embedder:
         if len(self._known) > _REMEMBERED:
             self._known.clear()
         new = [one for one in dict.fromkeys([text, *others]) if one not in self._known]
-        for start in range(0, len(new), _EMBEDDED_TOGETHER):
-            batch = new[start : start + _EMBEDDED_TOGETHER]
-            self._known |= zip(batch, self._vectors(batch), strict=True)
+        self._known |= _in_batches(self._vectors, new)
         return [float(self._known[text] @ self._known[other]) for other in others]
 
-    def _vectors(self, texts: list[str]) -> list[Floats]:
-        start, end = self._pieces.special["<s>"], self._pieces.special["</s>"]
-        rows = [[start, *self._pieces.encode(text)[: _EMBEDDED_TOKENS - 2], end] for text in texts]
+    @abstractmethod
+    def _tokens(self, text: str) -> list[int]: ...
+
+    def _vectors(self, texts: list[str]) -> dict[str, Floats]:
+        rows = [self._tokens(text) for text in texts]
         states = self._network.encode([(tokens, [0] * len(tokens)) for tokens in rows])
         means = [own.mean(0) for own in np.split(states, np.cumsum([len(tokens) for tokens in rows])[:-1])]
-        return [mean / np.linalg.norm(mean) for mean in means]
+        return {text: mean / np.linalg.norm(mean) for text, mean in zip(texts, means, strict=True)}
+
+
+class Embedder(_Encoder):
+    """Knows some fifty languages."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._pieces = Unigram(folder / "tokenizer.json")
+
+    def _tokens(self, text: str) -> list[int]:
+        special = self._pieces.special
+        return [special["<s>"], *self._pieces.encode(text)[: _EMBEDDED_TOKENS - 2], special["</s>"]]
+
+
+class Retriever(_Encoder):
+    """Finds an answer that has other words than its question. English only."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._tokenizer = _word_pieces(folder)
+
+    def nearness(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Cosines. The model was trained with these prefixes."""
+        return self.similarities(f"query: {question}", [f"passage: {text}" for text in texts])
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text).ids)
