@@ -59,6 +59,8 @@ class Bench:
             run.research(rounds=rounds)
             report = run.write_report()
         seconds = time.monotonic() - started
+        if not any(call.reply for call in self.meter.calls):
+            raise SystemExit(f"No reply came from {self.options.base_url}. Give a running server's root, without /v1.")
         written = _prose(report, ("answer", "theme"))
         with closing(RunFolder(report.folder)) as folder:
             ids = {source.number: folder.store.page_at(normalise_url(source.url)) for source in report.sources}
