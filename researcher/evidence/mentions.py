@@ -9,7 +9,7 @@ from researcher.text.terms import stem, terms, unaccented, words
 
 _SAME_SPELLING = 0.8
 _LEAST_LETTERS, _MOST_INFLECTED_LETTERS = 4, 8
-_STEMS_TRIED, _PASSAGES_READ = 8, 10
+_STEMS_TRIED = 8
 
 
 def unmentioned(question: str, store: Store) -> list[str]:
@@ -28,11 +28,12 @@ def unmentioned(question: str, store: Store) -> list[str]:
 
 
 def _is_mentioned(word: str, store: Store) -> bool:
-    """The index holds only the start of each word, so the whole words are compared in the passages that it finds."""
+    """The index holds only the start of each word, and a rare name may share that with a very common word."""
     term, spelling = stem(word), unaccented(word.casefold())
     for similar in get_close_matches(term, store.terms_like(term), _STEMS_TRIED, cutoff=0.65):
-        for passage, _ in store.search([similar], _PASSAGES_READ):
-            written = {unaccented(other.casefold()) for other in words(f"{passage.title} {passage.text}")}
+        for passage in store.holding(similar):
+            whole = {other for other in words(f"{passage.title} {passage.text}") if stem(other) == similar}
+            written = [unaccented(other.casefold()) for other in whole]
             is_inflection = similar == term and len(word) <= _MOST_INFLECTED_LETTERS
             if is_inflection or get_close_matches(spelling, written, 1, _SAME_SPELLING):
                 return True

@@ -125,6 +125,11 @@ class Store:
         sql = f"{_PASSAGES} passages.id in (select rowid from keywords where keywords match ? and {_CURRENT} limit ?)"
         return [Passage(*row) for row in self._database.rows(sql, (match, limit))]
 
+    def holding(self, term: str) -> Iterator[Passage]:
+        """Every passage with this term in its text or title."""
+        sql = f"{_PASSAGES} passages.id in (select rowid from keywords where keywords match ?)"
+        return (Passage(*row) for row in self._database.rows(sql, (f'"{term}"',)))
+
     def opening(self, page_id: int, limit: int) -> list[Passage]:
         rows = self._database.rows(f"{_PASSAGES} page = ? order by passages.id limit ?", (page_id, limit))
         return [Passage(*row) for row in rows]
