@@ -80,10 +80,10 @@ class Gatherer:
                 self._papers.note(paper)
             for group in ([hit for hit in hits if not hit.paper], [hit for hit in hits if hit.paper]):
                 room = len(chosen) + most
-                for rank, hit in by_promise(group, query, self._folder.question):
+                for rank, hit in by_promise(group, query, self._folder.question, first_rank):
                     known = self._papers.at(hit.url)
                     if (url := self._address_if_new(hit, known)) and len(chosen) < room:
-                        candidate = Candidate(normalise_url(url), url, focus, first_rank + rank)
+                        candidate = Candidate(normalise_url(url), url, focus, rank)
                         chosen.setdefault(known[0] if known else candidate.key, candidate)
         return list(chosen.values())
 

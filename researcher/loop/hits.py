@@ -9,18 +9,27 @@ from scraper.records import Hit
 
 _LEAST_SNIPPET_TERMS = 12  # A shorter snippet proves nothing.
 _MOST_OF_THE_QUERY = 0.5
+_TRUSTED_RANKS = 3  # A snippet can miss the page's best part, or name the subject in another form.
 
 
-def by_promise(hits: Sequence[Hit], query: str, question: str) -> list[tuple[int, Hit]]:
-    """Each with its rank, best first: by that rank, and by how much of the query its snippet holds."""
+def by_promise(hits: Sequence[Hit], query: str, question: str, first_rank: int) -> list[tuple[int, Hit]]:
+    """Each with its rank, best first: by that rank, and by how much of the query its snippet holds.
+
+    The web's first hits are kept whatever their snippets say. Not so a planned query's, which may have drifted and
+    whose ranks start lower, nor a scholarly engine's, which answers even what no paper is about.
+    """
     wanted = set(key_terms(query))
 
     def promise(ranked: tuple[int, Hit]) -> float:
         rank, hit = ranked
         held = len(wanted.intersection(terms(f"{hit.title} {hit.snippet}"))) / (len(wanted) or 1)
-        return held + 1 / (1 + rank / 3)
+        return held + 1 / (1 + (rank - first_rank) / 3)
 
-    relevant = ((rank, hit) for rank, hit in enumerate(hits) if not is_beside_the_point(hit, query, question))
+    relevant = (
+        (rank, hit)
+        for rank, hit in enumerate(hits, first_rank)
+        if (rank < _TRUSTED_RANKS and not hit.paper) or not is_beside_the_point(hit, query, question)
+    )
     return sorted(relevant, key=promise, reverse=True)
 
 

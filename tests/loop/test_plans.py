@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from researcher import Notice, RoundPlanned, UsageError
-from researcher.loop.hits import is_beside_the_point
+from researcher.loop.hits import by_promise, is_beside_the_point
 from researcher.loop.queries import MOST_QUERY_CHARACTERS, vetted
+from researcher.loop.worker import FOCUS_RANK_OFFSET
 from researcher.text.question import Question
 from scraper.records import Hit
 from tests.support.model_server import Thinking
@@ -130,6 +131,14 @@ def test_an_empty_or_huge_question_is_refused(text, cause):
 def test_a_hit_that_has_nothing_to_do_with_the_question_is_not_fetched(title, skipped):
     hit = Hit("https://news.example/1", title, "The lawyers said on Monday that they would go on with all of them.")
     assert is_beside_the_point(hit, "Orvane legal trouble fines outcome", "What trouble has Orvane faced?") == skipped
+
+
+@pytest.mark.parametrize(("first_rank", "kept"), [(0, [0, 1, 2]), (FOCUS_RANK_OFFSET, [])])
+def test_the_first_hits_for_the_users_own_words_are_fetched_whatever_their_snippets_say(first_rank, kept):
+    question = "Which brewery is the oldest in Belgium?"
+    snippet = "The monks of this Belgian abbey have made their beer in the same hall since it was built."
+    hits = [Hit(f"https://beer.example/{number}", "An abbey and its beer", snippet) for number in range(5)]
+    assert [rank for rank, _ in by_promise(hits, question, question, first_rank)] == kept
 
 
 def test_a_name_in_the_question_that_no_page_is_about_gets_its_own_search(world):
