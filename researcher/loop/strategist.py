@@ -71,9 +71,9 @@ class Strategist:
     def _later(self, number: int, passages: list[Passage], cancel: threading.Event) -> list[Proposal]:
         outline, model, depth = self._outline, self._desk.model.connected(cancel), self._desk.model.depth()
         self.read_question(cancel)
-        if outline.is_stale(private=False):
+        if digest := outline.digest(private=False):
             with self._progress.waiting("model: revising the outline"):
-                outline.revise(model, depth, cancel, private=False)
+                outline.revise(digest, model, depth, cancel)
         outline.assess()
         with self._progress.waiting(f"model: planning round {number}"):
             question, earlier = self._desk.question.text, self._journal.focuses()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from researcher.evidence.mentions import unmentioned
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
@@ -22,22 +23,28 @@ _ANSWERED_ANYWAY = 5.0  # A re-ranker this sure has found the answer, whatever n
 
 class Evidence:
     def __init__(self, question: Question, outline: Outline, ranker: Ranker) -> None:
-        self._outline, self._ranker = outline, ranker
+        self._question, self._outline, self._ranker = question, outline, ranker
         self._given: set[int] = set()
-        self.whole = relevant(outline.rank(reranked=RERANKED))
-        if not any_bears_on(self.whole):  # "Summarise this" shares no word with the pages that the user named.
-            linked = [page for url in question.urls if (page := ranker.store.page_at(normalise_url(url)))]
-            self.whole = ranker.openings(linked or ranker.store.documents(_DOCUMENTS_SKIMMED)) or self.whole
+
+    @cached_property
+    def whole(self) -> list[Ranked]:
+        """For the question as a whole. It is the one slow ranking."""
+        ranked, store = relevant(self._outline.rank(reranked=RERANKED)), self._ranker.store
+        if any_bears_on(ranked):
+            return ranked
+        # "Summarise this" shares no word with the pages that the user named.
+        linked = [page for url in self._question.urls if (page := store.page_at(normalise_url(url)))]
+        return self._ranker.openings(linked or store.documents(_DOCUMENTS_SKIMMED)) or ranked
 
     def unmentioned(self) -> list[str]:
         """The names that no page has, if every part of the question is about one."""
-        ranked, brief = self._outline.rank(reranked=RERANKED), self._outline.brief
-        if any((item.relevance or 0) >= _ANSWERED_ANYWAY for item in ranked):
-            return []
+        brief, best = self._outline.brief, self._outline.rank(reranked=0)[:1]
         # In another language than the pages', a name may be spelt in any way.
-        wordings = [w for w in brief.wordings if not ranked or language_of(w) == language_of(ranked[0].passage.text)]
+        wordings = [w for w in brief.wordings if all(language_of(w) == language_of(r.passage.text) for r in best)]
         missing = [name for wording in wordings[-1:] for name in unmentioned(wording, self._ranker.store)]
-        return missing if all(any(name in part for name in missing) for part in brief.parts) else []
+        if not (missing and all(any(name in part for name in missing) for part in brief.parts)):
+            return []
+        return [] if any((item.relevance or 0) >= _ANSWERED_ANYWAY for item in self.whole) else missing
 
     def for_all(self, items: Sequence[Item], budget: int) -> list[Passage]:
         """For one section that covers every item."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
 from researcher import prompts
 from researcher.evidence.briefing import pages_of, shortened, with_evidence, within
-from researcher.evidence.ranking import RERANKED, Ranked, Ranker
+from researcher.evidence.ranking import Ranked, Ranker
 from researcher.evidence.selection import interleaved, relevant, spread, state_of
 from researcher.models.depth import Depth
 from researcher.models.model import Model
@@ -28,7 +28,7 @@ _TOKENS_A_SECTION = 70
 _LEAST_SECTIONS = 3  # Left to itself, a small model stops after its first.
 _HEADING_CHARACTERS, _QUESTION_CHARACTERS = 90, 240
 _SAME_SECTION = 0.75
-_STATE_RERANKED = 8
+_STATE_RERANKED, _DIGEST_RERANKED = 8, 24
 _LEADS, _PASSAGES_A_LEAD = 10, 3
 _TITLES_SHARE = 0.25  # Of the digest's budget, on top of it.
 
@@ -46,6 +46,16 @@ class _Saved:
     pages_seen: int = 0
     private: bool = False  # Made from the user's files too.
     states: dict[str, ItemState] = field(default_factory=dict)  # By each item's question.
+
+
+@dataclass(frozen=True)
+class Digest:
+    """A little of many pages: the best for the question and for recent focuses, the new ones as likely as any."""
+
+    passages: list[Passage]
+    ranked: list[Ranked]  # All that they were chosen from.
+    page_count: int
+    private: bool
 
 
 class _Section(BaseModel):
@@ -120,18 +130,22 @@ class Outline:
         self._states = {i.question: state_of(self.rank_for(i, reranked=_STATE_RERANKED)) for i in self.items}
         self._save(self._saved)
 
-    def is_stale(self, *, private: bool) -> bool:
-        """Whether the model should revise it. Parts that the user numbered keep their order."""
-        store = self._ranker.store
-        unseen_files = private and not self._saved.private and bool(store.documents(1))
-        is_free = self.brief.survey and not self._question.listed_parts
-        return is_free and (store.page_count > self._saved.pages_seen or unseen_files)
+    def digest(self, *, private: bool) -> Digest | None:
+        """What to revise it from, if that is due. With `private`, the user's files are in it too."""
+        if not self._is_stale(private=private):
+            return None
+        page_count, seen = self._ranker.store.page_count, self._saved.pages_seen
+        whole, leads = self.rank(reranked=_DIGEST_RERANKED), self.leads(reranked=_PASSAGES_A_LEAD)
+        tied = {page for item in self._saved.items for page in item.pages}
+        found = interleaved([relevant(whole), interleaved(relevant(lead)[:_PASSAGES_A_LEAD] for lead in leads)])
+        new, old = [i for i in found if i.passage.page_id > seen], [i for i in found if i.passage.page_id in tied]
+        best = spread((item.passage for item in interleaved([found, new, old])), most_a_page=2)
+        passages = [passage for passage in best if private or not passage.is_document]
+        return Digest(passages, interleaved([whole, *leads]), page_count, private) if passages else None
 
-    def revise(self, model: Model, depth: Depth, cancel: threading.Event, *, private: bool) -> None:
-        """With `private`, the model is shown the user's files too."""
-        page_count, most = self._ranker.store.page_count, min(depth.sections, model.context // 4 // _TOKENS_A_SECTION)
-        most = min(most, max((self.brief.words or 10**4) // 100, 2))
-        earlier = self._saved.items if private or not self._saved.private else ()
+    def revise(self, digest: Digest, model: Model, depth: Depth, cancel: threading.Event) -> None:
+        most = min(depth.sections, model.context // 4 // _TOKENS_A_SECTION, max((self.brief.words or 10**4) // 100, 2))
+        earlier = self._saved.items if digest.private or not self._saved.private else ()
         least = 1 if depth.capable else min(most, _LEAST_SECTIONS)
         listed = Annotated[list[_Section], Field(min_length=1, json_schema_extra={"minItems": least, "maxItems": most})]
         schema = create_model("Outline", sections=(listed, ...))
@@ -152,21 +166,25 @@ class Outline:
         def ask(prompt: Prompt, shown: list[Passage]) -> tuple[Item, ...]:
             proposed = model.structured(prompt, schema, max_tokens=reply, cancel=cancel)
             sections: list[_Section] = dict(proposed)["sections"] if proposed else []
-            if (
-                not depth.capable
-            ):  # Its questions ("What was its impact?") invite invention, and its labels are guesses.
+            if not depth.capable:
+                # Its questions ("What was its impact?") invite invention, and its labels are guesses.
                 sections = [_Section(heading=section.heading) for section in sections]
             return _distinct(sections, pages_of(shown))[:most]
 
-        whole, leads = self.rank(reranked=RERANKED), self.leads(reranked=_PASSAGES_A_LEAD)
-        budget = depth.section_evidence
-        if passages := [passage for passage in self._digest(whole, leads) if private or not passage.is_document]:
-            if depth.capable:
-                read, spare = within(passages, budget, model.count_tokens), int(_TITLES_SHARE * budget)
-                passages, budget = read + _titles(interleaved([whole, *leads]), read), budget + spare
-            items = with_evidence(model, build, passages, ask, budget=budget, reply=reply)
-            private = any(passage.is_document for passage in passages) or bool(earlier and self._saved.private)
-            self._save(_Saved(items=items or earlier, pages_seen=page_count, private=private))
+        passages, budget = digest.passages, depth.section_evidence
+        if depth.capable:
+            read, spare = within(passages, budget, model.count_tokens), int(_TITLES_SHARE * budget)
+            passages, budget = read + _titles(digest.ranked, read), budget + spare
+        items = with_evidence(model, build, passages, ask, budget=budget, reply=reply)
+        private = any(passage.is_document for passage in passages) or bool(earlier and self._saved.private)
+        self._save(_Saved(items=items or earlier, pages_seen=digest.page_count, private=private))
+
+    def _is_stale(self, *, private: bool) -> bool:
+        """Parts that the user numbered keep their order."""
+        store = self._ranker.store
+        unseen_files = private and not self._saved.private and bool(store.documents(1))
+        is_free = self.brief.survey and not self._question.listed_parts
+        return is_free and (store.page_count > self._saved.pages_seen or unseen_files)
 
     def _save(self, saved: _Saved) -> None:
         self._saved = replace(saved, states=self._states)
@@ -176,14 +194,6 @@ class Outline:
         typed = [Item(heading=text, question=text, asked=True, by_user=True) for text in self._typed]
         items = (*(made or self._from_brief()), *typed)
         return tuple(replace(item, state=self._states.get(item.question, "empty")) for item in items)
-
-    def _digest(self, whole: list[Ranked], leads: list[list[Ranked]]) -> list[Passage]:
-        """A little of many pages: the best for the question and for recent focuses, the new ones as likely as any."""
-        seen = self._saved.pages_seen
-        tied = {page for item in self._saved.items for page in item.pages}
-        found = interleaved([relevant(whole), interleaved(relevant(lead)[:_PASSAGES_A_LEAD] for lead in leads)])
-        new, old = [i for i in found if i.passage.page_id > seen], [i for i in found if i.passage.page_id in tied]
-        return spread((item.passage for item in interleaved([found, new, old])), most_a_page=2)
 
     def _from_brief(self) -> tuple[Item, ...]:
         questions = self.brief.parts or self.brief.wordings[:1]

@@ -1,14 +1,14 @@
 """Write a report: a section for each item of the outline, then the summary that goes before them."""
 
 import threading
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from researcher.errors import Interrupted, ModelError
 from researcher.export.labels import labels_for
 from researcher.models.depth import Depth
-from researcher.steering import raise_if_set
+from researcher.steering import in_background, raise_if_set
 from researcher.text.names import anchored, subject_of
 from researcher.text.passages import is_question
 from researcher.text.terms import words as words_of
@@ -35,8 +35,7 @@ class ReportWriter:
         self._question, self._outline, self._ranker, self._model = desk.question, desk.outline, desk.ranker, desk.model
         self._publisher = desk.publisher(composition)
         self._labels = labels_for(desk.outline.brief.language)
-        with desk.progress.waiting("ranking the findings"):
-            self._evidence = Evidence(desk.question, desk.outline, desk.ranker)
+        self._evidence = Evidence(desk.question, desk.outline, desk.ranker)
 
     def write(self) -> bool:
         """Fills the composition, and tells whether the model got to write all of it."""
@@ -56,7 +55,7 @@ class ReportWriter:
 
     def answer_briefly(self) -> bool:
         """For a pause."""
-        if self._evidence.unmentioned() or not self._evidence.whole:
+        if self._evidence.unmentioned() or not self._has_evidence():
             return False
         with closing(self._desk.drafter(self._cancel)) as drafter:
             task = self._answer(self._outline.items, self._model.depth())
@@ -70,14 +69,13 @@ class ReportWriter:
 
     def _write(self) -> None:
         outline, composition = self._outline, self._composition
-        if not (self._evidence.whole or (self._ranker.store.page_count and len(outline.items) > 1)):
+        with self._revising_the_outline():
+            has_evidence = self._has_evidence()
+        if not (has_evidence or (self._ranker.store.page_count and len(outline.items) > 1)):
             self._admit_no_answer()
             return
         with closing(self._desk.drafter(self._cancel)) as drafter:
             depth = self._model.depth()
-            if outline.is_stale(private=True):
-                with self._desk.progress.waiting("model: revising the outline"):
-                    outline.revise(self._model.connected(self._cancel), depth, self._cancel, private=True)
             planned = [item for item in outline.items if not item.by_user]
             in_sections = outline.brief.has_sections and len(planned) > 1
             if not in_sections:
@@ -87,6 +85,24 @@ class ReportWriter:
                 self._publisher.publish(drafter.start(self._closing(depth)))
             if in_sections:
                 self._write_summary(drafter, planned, depth)
+
+    def _has_evidence(self) -> bool:
+        with self._desk.progress.waiting("ranking the findings"):
+            return bool(self._evidence.whole)
+
+    @contextmanager
+    def _revising_the_outline(self) -> Iterator[None]:
+        """The model works on it while the block runs."""
+        with self._desk.progress.waiting("ranking the findings"):
+            digest = self._outline.digest(private=True)
+        if not digest:
+            yield
+            return
+        model, depth = self._model.connected(self._cancel), self._model.depth()
+        with self._desk.progress.waiting("model: revising the outline"):
+            revising = in_background(lambda: self._outline.revise(digest, model, depth, self._cancel), "outline")
+            yield
+            revising.result()
 
     def _write_answer(self, drafter: Drafter, items: Sequence[Item], depth: Depth) -> None:
         task = replace(self._answer(items, depth), looks_twice=depth.capable)
