@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 
 from researcher.evidence.mentions import unmentioned
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
@@ -16,7 +17,8 @@ from scraper.urls import normalise_url
 _ITEM_RERANKED, _LEAD_RERANKED = 20, 8
 _TOKENS_A_PASSAGE, _PAGE_SHARE = 100, 0.7
 _TIE_WEIGHT = 0.6
-_ITS_OWN = 2  # A section's very best passages are shown to it even if another has had them.
+_ITS_OWN = 0.25  # Of a section's room: so many of its best passages are shown to it, whoever else has had them.
+_LEADERS = 2
 _DOCUMENTS_SKIMMED = 10
 _ANSWERED_ANYWAY = 5.0  # A re-ranker this sure has found the answer, whatever name the page lacks.
 
@@ -24,7 +26,7 @@ _ANSWERED_ANYWAY = 5.0  # A re-ranker this sure has found the answer, whatever n
 class Evidence:
     def __init__(self, question: Question, outline: Outline, ranker: Ranker) -> None:
         self._question, self._outline, self._ranker = question, outline, ranker
-        self._given: set[int] = set()
+        self._given: dict[int, int] = {}  # Each passage that a section has had, and its best place in one.
 
     @cached_property
     def whole(self) -> list[Ranked]:
@@ -50,15 +52,18 @@ class Evidence:
         """For one section that covers every item."""
         parts = [self._ranked_for(item) for item in items if item.question != self._outline.brief.wordings[0]]
         leads = self._outline.leads(reranked=_LEAD_RERANKED) if self._outline.brief.survey else []
-        found = interleaved(relevant(lead[:_LEAD_RERANKED]) for lead in leads if any_bears_on(lead))
-        return arranged(interleaved([self.whole, interleaved(parts), found]), budget, self._ranker)
+        return arranged(interleaved([self.whole, interleaved(parts), _best_of(leads)]), budget, self._ranker)
 
     def for_section(self, item: Item, budget: int) -> list[Passage]:
-        """Empty if nothing bears on the item."""
-        ranked = self._ranked_for(item)
-        fresh = [r for place, r in enumerate(ranked) if place < _ITS_OWN or r.passage.id not in self._given]
-        passages = arranged(fresh, budget, self._ranker)
-        self._given |= {passage.id for passage in passages[: budget // _TOKENS_A_PASSAGE]}
+        """Empty if nothing bears on the item. A passage that an earlier section has a better claim to is left to it."""
+        if not (ranked := self._ranked_for(item)):
+            return []
+        ranked = interleaved([ranked, _best_of(self._outline.leads_for(item, reranked=_LEAD_RERANKED))])
+        room, places = budget // _TOKENS_A_PASSAGE, {r.passage.id: place for place, r in enumerate(ranked)}
+        kept = [r for place, r in enumerate(ranked) if place < max(_ITS_OWN * room, self._given.get(r.passage.id, inf))]
+        passages = arranged(kept, budget, self._ranker)
+        for given in (passage.id for passage in passages[:room] if passage.id in places):
+            self._given[given] = min(places[given], self._given.get(given, places[given]))
         return passages
 
     def _ranked_for(self, item: Item) -> list[Ranked]:
@@ -67,8 +72,12 @@ class Evidence:
         own = relevant(ranked) if any_bears_on(ranked) else []
         own = [replace(r, score=r.score + _TIE_WEIGHT * (r.passage.page_id in item.pages)) for r in own]
         own.sort(key=lambda r: -r.score)
-        pages = {*item.pages, *(r.passage.page_id for r in own[:_ITS_OWN])}
+        pages = {*item.pages, *(r.passage.page_id for r in own[:_LEADERS])}
         return interleaved([own, [r for r in self.whole if r.passage.page_id in pages]])
+
+
+def _best_of(leads: Sequence[Sequence[Ranked]]) -> list[Ranked]:
+    return interleaved(relevant(lead[:_LEAD_RERANKED]) for lead in leads if any_bears_on(lead))
 
 
 def arranged(ranked: Sequence[Ranked], budget: int, ranker: Ranker) -> list[Passage]:

@@ -29,7 +29,7 @@ _LEAST_SECTIONS = 3  # Left to itself, a small model stops after its first.
 _HEADING_CHARACTERS, _QUESTION_CHARACTERS = 90, 240
 _SAME_SECTION = 0.75
 _STATE_RERANKED, _DIGEST_RERANKED = 8, 24
-_LEADS, _PASSAGES_A_LEAD = 10, 3
+_LEADS, _LEADS_AN_ITEM, _PASSAGES_A_LEAD = 10, 3, 3
 _TITLES_SHARE = 0.25  # Of the digest's budget, on top of it.
 
 
@@ -122,8 +122,20 @@ class Outline:
     def leads(self, *, reranked: int) -> list[list[Ranked]]:
         """For each recent focus that found pages. Its query names what the question's own words would miss."""
         fruitful = [focus for focus in self._journal.focuses() if focus.round and focus.new_pages][-_LEADS:]
-        topic = self.brief.wordings[-1]
-        return [self._ranker.rank(anchored(focus.queries[0], topic), reranked=reranked) for focus in fruitful]
+        return self._ranked_by_query(fruitful, reranked)
+
+    def leads_for(self, item: Item, *, reranked: int) -> list[list[Ranked]]:
+        """For the latest focuses that are nearer to this item than to any other."""
+        subject = terms(subject_of(self.brief.wordings[-1]))
+        gists = {i.question: set(key_terms(f"{i.heading} {i.question}")).difference(subject) for i in self.items}
+        own = gists.pop(item.question, set())
+
+        def is_nearest(focus: Focus) -> bool:
+            said = set(key_terms(f"{focus.text} {focus.queries[0]}"))
+            return len(said & own) > max((len(said & other) for other in gists.values()), default=0)
+
+        nearest = [focus for focus in self._journal.focuses() if focus.round and is_nearest(focus)]
+        return self._ranked_by_query(nearest[-_LEADS_AN_ITEM:], reranked)
 
     def assess(self) -> None:
         """Brings each item's state up to date."""
@@ -178,6 +190,10 @@ class Outline:
         items = with_evidence(model, build, passages, ask, budget=budget, reply=reply)
         private = any(passage.is_document for passage in passages) or bool(earlier and self._saved.private)
         self._save(_Saved(items=items or earlier, pages_seen=digest.page_count, private=private))
+
+    def _ranked_by_query(self, focuses: Iterable[Focus], reranked: int) -> list[list[Ranked]]:
+        topic = self.brief.wordings[-1]
+        return [self._ranker.rank(anchored(focus.queries[0], topic), reranked=reranked) for focus in focuses]
 
     def _is_stale(self, *, private: bool) -> bool:
         """Parts that the user numbered keep their order."""

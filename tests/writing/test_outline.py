@@ -41,7 +41,7 @@ def test_the_gap_analyser_plans_from_the_outline_which_is_saved_with_the_run(wor
     with world.start(SURVEY) as run:
         run.research(rounds=2)
     prompt = world.prompts("gaps")[0].user
-    assert "do not search for: Winter ice\nThin or empty: Shipwreck salvage" in prompt
+    assert "that is missing: Winter ice\nThin or empty: Shipwreck salvage" in prompt
     assert any("shipwreck salvage" in query for query in world.web.queries)
     assert [item.heading for item in world.reopen().status().outline] == ["Winter ice", "Shipwreck salvage"]
 
@@ -133,3 +133,21 @@ def test_a_survey_in_one_section_is_shown_what_each_focus_found(world):
     world.replies |= {"plan": plan_of(["ferry strike"], kind="survey"), "outline": outline_of(["lake depth"])}
     world.report(SURVEY)
     assert "pay rise" in world.prompts("write")[0].user
+
+
+def test_a_section_is_shown_its_own_best_passages_though_an_earlier_one_had_them(world):
+    for page, deed in enumerate(["saw ice by the sluice gates", "wear felt boots in winter", "chip frost off pipes"]):
+        world.web.add(f"/keepers{page}", "Orvane", f"The dam keepers {deed}.")
+    world.replies["plan"] = plan_of(["dam keepers", *THEMES[:4]])
+    world.replies["outline"] = outline_of(["winter ice and the hydropower dam", "dam keepers"])
+    world.report(SURVEY)
+    assert [prompt.user.count("\nThe dam keepers") for prompt in world.prompts("write")] == [3, 3]
+
+
+def test_a_section_is_shown_what_the_focuses_nearest_to_it_found(world):
+    world.web.add("/strike", "Crews", "The crews won a pay rise.")
+    focus = {"focus": "The tourists' ferry", "queries": ["crews pay rise"], "priority": 5}
+    world.replies["plan"]["focuses"][0] = focus
+    world.replies["outline"] = outline_of(["winter ice", "tourists ferry"])
+    world.report(SURVEY)
+    assert ["pay rise" in prompt.user for prompt in world.prompts("write")] == [False, True]
