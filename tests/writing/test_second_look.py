@@ -17,7 +17,7 @@ FOUND = "The ferry strike ended when the crews won a pay rise."
 def report_of(world, second):
     world.web.add("/strike", "The ferry strike", FOUND)
     world.replies["plan"] = plan_of(["ferry strike"])
-    world.replies["write"] = lambda request: second if "it would end" in request.user else f"{ANSWER} {GAP}"
+    world.replies["write"] = lambda request: second if "left this open" in request.user else f"{ANSWER} {GAP}"
     return world.report()
 
 
@@ -68,6 +68,6 @@ def test_what_it_finds_takes_its_place_in_the_timeline(world):
     world.replies["plan"] = plan_of(["ferry strike"])
     first = f"- 1987: The survey ship Kestrel measured Lake Orvane.\n\n{GAP}"
     second = "- 1970: The ferry strike ended when the crews won a pay rise."
-    world.replies["write"] = lambda request: second if "it would end" in request.user else first
+    world.replies["write"] = lambda request: second if "left this open" in request.user else first
     (timeline,) = world.report().sections[0].blocks
     assert (timeline.kind, [row.label for row in timeline.rows]) == ("timeline", ["1970", "1987"])
