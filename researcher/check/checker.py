@@ -59,8 +59,9 @@ class Checker:
         if claim.marked == "unknown" and not unknowns and (language != "en" or kinds.LACK.search(text)):
             unknowns = statements
         verdicts = [self._unknown(statement, claim.section) for statement in unknowns]
+        lacking = tuple(s.text for s, verdict in zip(unknowns, verdicts, strict=True) if verdict.kind == "unknown")
         verdicts += self._stated([s for s in statements if s not in unknowns], claim, grounds)
-        verdict = _joined(verdicts, text, hedged=bool(opening and not opening["firm"]))
+        verdict = replace(_joined(verdicts, text, hedged=bool(opening and not opening["firm"])), unknowns=lacking)
         return Verdict("filler") if verdict.kind == "assessment" and is_question(text) else verdict
 
     def appeal(self, claim: Claim, first: Verdict, findings: Sequence[Finding], ask: Hearing) -> Verdict:
@@ -83,7 +84,7 @@ class Checker:
         )
         quotes = ask(Case(statement.in_full, offered, before, is_reading))
         if quotes == []:
-            return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED)
+            return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)
         quotes = with_datelines(figures, quotes or [], sources)
         if not hold_the_figures(quotes):
             return first

@@ -27,6 +27,7 @@ class Verdict:
     awaits_findings: bool = False  # It reads as an assessment, so more findings may yet bear it out.
     is_final: bool = False  # A refusal that no appeal can overturn.
     is_narrow: bool = False  # It passed on its words, though the judge was not convinced.
+    unknowns: tuple[str, ...] = ()  # Its clauses that rightly say what the sources lack.
 
     @property
     def is_doubtful(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from researcher.writing.tidying import capitalised
+from researcher.writing.tidying import capitalised, is_open
 
 _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
 _LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())
@@ -15,8 +15,7 @@ def main_clause(sentence: str) -> str:
     """Without a closing clause that only adds something."""
     tail = _TAIL.search(sentence)
     head = sentence[: tail.start()] if tail and tail[1] not in _LIMITING else ""
-    is_open = head.count('"') % 2 or any(head.count(start) != head.count(end) for start, end in ("()", "“”"))
-    return "" if is_open or len(head.split()) < _CLAUSE_WORDS else f"{head}."
+    return "" if is_open(head) or len(head.split()) < _CLAUSE_WORDS else f"{head}."
 
 
 def undated(sentence: str) -> str:

@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from researcher.records import BlockKind
 from researcher.text.passages import ends_sentence
-from researcher.writing.tidying import LITERAL_BRACKET, Tag, Written, sentences_in
+from researcher.writing.tidying import LITERAL_BRACKET, Tag, Written, as_sentence, is_open, sentences_in
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _PARSER.disable(["code", "lheading", "reference"])
@@ -58,10 +58,11 @@ class DraftReader:
             return []
         self._read_to = max(len(self._text) - _CLEARLY_BEGUN, 0)
         whole, _, line = self._text.rpartition("\n")
-        is_open = re.search(r"[*_`|~<]", line) or any(line.count(a) != line.count(b) for a, b in ("()", "[]", "【】"))
-        drafts = read_drafts(whole if is_open else self._text, self._language)
+        is_marked = re.search(r"[*_`|~<]", line) or any(line.count(a) != line.count(b) for a, b in ("()", "[]", "【】"))
+        must_wait = is_marked or is_open(line)
+        drafts = read_drafts(whole if must_wait else self._text, self._language)
         # "3." may yet become "3.5", and a last line may yet prove to be a heading, or a table's first row.
-        is_running_on = bool(drafts) and not is_open and len(drafts[-1].text) > 8 and line.endswith(drafts[-1].text)
+        is_running_on = bool(drafts) and not must_wait and len(drafts[-1].text) > 8 and line.endswith(drafts[-1].text)
         withheld = 1 if is_running_on and len(drafts) > 1 and drafts[-2].text in line else _WITHHELD
         return self._new(drafts[:-withheld])
 
@@ -145,11 +146,20 @@ def _table(node: SyntaxTreeNode, language: str) -> list[Draft]:
     if len(columns) == 1:
         return [_draft(sentence, "list", row=number) for number, row in enumerate(rows) for sentence in row[0]]
     return [
-        replace(_draft(sentence, "table", row=number), cell=place, label=_joined(label), columns=columns)
+        replace(_draft(fact, "table", row=number), cell=place, label=_joined(label), columns=columns)
         for number, (label, *cells) in enumerate(rows)
         for place, cell in enumerate(cells)
         for sentence in cell
+        for fact in _facts_in(sentence)
     ]
+
+
+def _facts_in(cell: Written) -> list[Written]:
+    """A cell strings facts together with semicolons. Apart, one that is refused does not empty it."""
+    cuts = [joint for joint in re.finditer("; ", cell.text) if not is_open(cell.text[: joint.start()])]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(cell.text)]
+    parts = [cell.text[start:end] for start, end in zip(starts, ends, strict=True)]
+    return [replace(cell, text=as_sentence(part)) for part in parts] if cuts else [cell]
 
 
 def _joined(sentences: list[Written]) -> str:

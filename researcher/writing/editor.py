@@ -16,7 +16,7 @@ from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
 from researcher.writing.section import SectionBuilder
 from researcher.writing.tasks import Task
-from researcher.writing.tidying import capitalised, without_marks
+from researcher.writing.tidying import as_sentence, capitalised, without_marks
 
 _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|available|reported)|unknown|n/a)\W*", re.I)
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
@@ -28,6 +28,7 @@ _CONNECTIVE = re.compile(
     r"(?:However|Also|Additionally|Furthermore|Moreover|Specifically|Therefore|As a result"
     r"|In (?:addition|contrast|particular)), "
 )
+_THEY_DO_NOT = re.compile(r"^(?:They|It) (?:also )?do(?:es)? not (say|give|state|mention|specify)\b")
 _REPEATED = 0.85  # Of a sentence's terms, that what was already said from the same quotes must hold.
 _MOST_DISPUTES = 2
 
@@ -141,6 +142,8 @@ class Editor:
             self._composition.lost_an_opening |= not self._section.sentences
             self._leave_out(draft, verdict.reason)
             self._after_a_gap = True
+            for clause in () if self._task.restates else verdict.unknowns:
+                self._admit(replace(draft, text=as_sentence(clause)))
         elif verdict.kind != "filler":
             draft = replace(draft, text=_unlinked(draft.text)) if after_a_gap else draft
             if after_a_gap and _POINTS_BACK.match(draft.text):
@@ -155,7 +158,7 @@ class Editor:
 
     def _admit(self, draft: Draft) -> None:
         """Away from its section, "how the case ended" must say which case."""
-        text = standing_alone(draft)
+        text = _THEY_DO_NOT.sub(r"The sources do not \1", standing_alone(draft))
         heading = set(key_terms(self._task.heading))
         named = self._task.kind != "theme" or 2 * len(heading.intersection(terms(text))) > len(heading)
         named = named or any(word[0].isupper() and stem(word) in heading for word in words(text)[1:])
@@ -183,10 +186,12 @@ class Editor:
 
     def _repeats(self, text: str, verdict: Verdict) -> bool:
         """A new figure is never a repeat, and nor are the same words about another document."""
-        related = (said.text for said in self._said if set(said.quotes) & set(verdict.quotes))
+        related = [said.text for said in self._said if set(said.quotes) & set(verdict.quotes)]
+        if verdict.kind == "assessment":  # It is made of its findings' words.
+            return text in related
         wanted, known = set(key_terms(text)), set(terms(" ".join(related)))
         is_retold = len(wanted & known) >= _REPEATED * len(wanted) > 0
-        return is_retold and verdict.kind == "finding" and not any(term[0].isdigit() for term in wanted - known)
+        return is_retold and not any(term[0].isdigit() for term in wanted - known)
 
     def _fits(self, text: str) -> bool:
         """Counts the text against the length. The first sentence always fits, and none after one that does not."""

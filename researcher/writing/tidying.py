@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.text.passages import sentence_spans
+from researcher.text.passages import Span, ends_sentence, sentence_spans
 from scraper.text import one_line
 
 Tag = Literal["assessment", "unknown"]
@@ -43,7 +43,7 @@ def sentences_in(line: str, language: str) -> list[Written]:
         copied += text.endswith(".") and line.startswith(".", copied)  # As in "Valve Corp. [2]."
         marks.append((len(text), mark[0].lower()))
     text += line[copied:]
-    spans = list(sentence_spans(text, language))
+    spans = _with_quotations_whole(text, list(sentence_spans(text, language)))
     sentences = []
     for index, (start, end) in enumerate(spans):
         until = spans[index + 1][0] if index + 1 < len(spans) else len(text)
@@ -62,6 +62,25 @@ def without_marks(text: str) -> str:
 def capitalised(text: str) -> str:
     """A name such as iPhone stays as it is."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def as_sentence(clause: str) -> str:
+    return capitalised(clause) if ends_sentence(clause) else f"{capitalised(clause)}."
+
+
+def is_open(text: str) -> bool:
+    """Whether a quotation or a bracket has yet to close."""
+    return bool(text.count('"') % 2) or any(text.count(start) > text.count(end) for start, end in ("()", "“”"))
+
+
+def _with_quotations_whole(text: str, spans: list[Span]) -> list[Span]:
+    """Half a quotation would be checked without its speaker, or published without its end."""
+    whole: list[Span] = []
+    for start, end in spans:
+        if whole and is_open(text[whole[-1][0] : start]) and not is_open(text[whole[-1][0] :]):
+            start, _ = whole.pop()
+        whole.append((start, end))
+    return whole
 
 
 def _without_preamble(sentence: str) -> str:

@@ -43,6 +43,12 @@ def test_a_refused_cell_does_not_pass_for_one_that_the_sources_lack(world, crew,
     assert ("entry for “Osprey, Crew” was left out" in saved(report)) is noted
 
 
+def test_one_refused_fact_does_not_empty_a_cell(world):
+    report = boats(world, TABLE.replace("77 crowns", "30 crowns; 77 crowns for dragons"))
+    assert "| Osprey | 30 crowns" in saved(report)
+    assert [item.text for item in report.left_out] == ["Osprey, Fare: 77 crowns for dragons."]
+
+
 def test_a_table_is_a_table_in_every_view(world):
     report = boats(world, TABLE.replace("77", "30"))
     assert "| Ferry | Fare | Crew |\n| --- | --- | --- |\n| Heron | 12 crowns [[1]]" in saved(report)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from researcher.writing.drafts import DraftReader, read_drafts
 
 CASE = "In Wolfire Games LLC v. Valve Corp. (W.D. Wash., No. 21-cv-563), Valve argued that it had rivals."
+SPEECH = "The mayor said: “The lake is ours. Nobody will take it. We stay.”"
 REPLY = f"""Sure! Dr. Lee paid $3.50 in the U.S. last year [1]. It rose. [2] {CASE} So it **ended. Then** it began.
 
 **Costs**
@@ -14,7 +15,7 @@ REPLY = f"""Sure! Dr. Lee paid $3.50 in the U.S. last year [1]. It rose. [2] {CA
 | Aspect | Old | New |
 |---|---|---|
 | Fee | $100 [1] | None. It is free. |
-The table ends here. From Pulp to Pop! is a TV special. It began at 9 a.m. ET on Sunday.
+The table ends here. {SPEECH} From Pulp to Pop! is a TV special. It began at 9 a.m. ET on Sunday.
 """
 
 
@@ -43,6 +44,8 @@ def texts(markdown):
         ("The toll was 300 (sources differ).", ["The toll was 300 (sources differ)."]),
         ("The toll was 300 (Source: Reuters).", ["The toll was 300."]),
         (CASE, [CASE]),
+        (f"{SPEECH} It left.", [SPEECH, "It left."]),
+        ('The pipe is 5" wide. It leaks.', ['The pipe is 5" wide.', "It leaks."]),
         ("From Pulp to Pop! is a TV special.", ["From Pulp to Pop! is a TV special."]),
         ("It bought Yahoo! Japan in May. It paid cash.", ["It bought Yahoo! Japan in May.", "It paid cash."]),
     ],

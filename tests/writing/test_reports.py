@@ -266,7 +266,7 @@ def test_a_connective_goes_with_the_sentence_that_it_pointed_at(world):
 
 
 def test_a_verdict_that_comes_before_its_findings_is_kept_and_marked(world):
-    world.replies["write"] = f"Probably not [reading]. {ANSWER}"
+    world.replies |= {"plan": plan_of(THEMES, kind="fact"), "write": f"Probably not [reading]. {ANSWER}"}
     report = world.report("Is Lake Orvane shallow at its deepest point?")
     verdict, finding = report.sections[0].sentences
     assert (verdict.text, verdict.kind, finding.kind) == ("Probably not.", "assessment", "finding")
@@ -280,6 +280,25 @@ def test_what_the_sources_lack_is_listed_as_still_unknown(world):
     report = world.report()
     assert (answer_of(report), report.not_found) == ([ANSWER], (unknown,))
     assert f"## Still unknown\n\n- {unknown}" in saved(report)
+
+
+def test_a_verdict_is_given_in_one_section_only(world):
+    world.replies["write"] = f"Probably not [reading]. {ANSWER}"
+    report = world.report("Is Lake Orvane shallow at its deepest point?")
+    assert prose(report) == f"Probably not. {ANSWER}"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "They do not say who paid for the soundings.",
+        "Dragons guard 77 wrecks, but the sources do not say who paid for the soundings.",
+    ],
+)
+def test_an_unknown_can_be_read_without_what_came_before_it(world, written):
+    world.replies["write"] = f"{ANSWER} {written}"
+    report = world.report()
+    assert (answer_of(report), report.not_found) == ([ANSWER], ("The sources do not say who paid for the soundings.",))
 
 
 def test_a_rival_figure_is_told_beside_the_one_that_the_model_chose(world):
