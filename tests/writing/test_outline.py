@@ -140,7 +140,7 @@ def test_a_section_is_shown_its_own_best_passages_though_an_earlier_one_had_them
         world.web.add(f"/keepers{page}", "Orvane", f"The dam keepers {deed}.")
     world.replies["plan"] = plan_of(["dam keepers", *THEMES[:4]])
     world.replies["outline"] = outline_of(["winter ice and the hydropower dam", "dam keepers"])
-    world.report(SURVEY)
+    world.report(SURVEY, depth="deep")
     assert [prompt.user.count("\nThe dam keepers") for prompt in world.prompts("write")] == [3, 3]
 
 
