@@ -28,6 +28,7 @@ _UNSEEN_RELEVANCE = -9.0
 _BRIDGES = 2
 _MOST_TERMS = 16  # No passage holds most of the words of a very long question.
 _OPENING_PASSAGES = 40
+_PAGES_READ_ON, _REACH = 2, 6
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,16 @@ class Ranker:
         return [
             Ranked(passage, 0, 0, lifted=True) for passage in sorted(passages, key=lambda passage: passage.position)
         ]
+
+    def read_on(self, passages: Sequence[Passage]) -> list[Passage]:
+        """What stands around them on their best pages, nearest first. A story's details seldom repeat its subject."""
+        pages, distances = list(dict.fromkeys(p.page_id for p in passages))[:_PAGES_READ_ON], dict[Passage, float]()
+        for passage in (passage for passage in passages if passage.page_id in pages):
+            for other in self.store.beside(passage, _REACH):
+                distance = abs(other.position - passage.position) + (other.position < passage.position) / 2
+                distances[other] = min(distance, distances.get(other, distance))
+        unread = (p for p in distances if p not in passages and not (is_menu(p) or self._is_comment(p)))
+        return sorted(unread, key=distances.__getitem__)
 
     def _by_keywords(self, wanted: list[str], named: set[str]) -> list[Ranked]:
         found = self.store.search(wanted, CANDIDATES, CANDIDATES_A_PAGE)

@@ -134,6 +134,10 @@ class Store:
         rows = self._database.rows(f"{_PASSAGES} page = ? order by passages.id limit ?", (page_id, limit))
         return [Passage(*row) for row in rows]
 
+    def beside(self, passage: Passage, reach: int) -> list[Passage]:
+        sql = f"{_PASSAGES} page = ? and abs(position - ?) between 1 and ?"
+        return [Passage(*row) for row in self._database.rows(sql, (passage.page_id, passage.position, reach))]
+
     def passage_texts(self, page_id: int) -> list[str]:
         sql = "select text from passages where page = ? order by id"
         return [text for (text,) in self._database.rows(sql, (page_id,))]

@@ -19,6 +19,7 @@ _TOKENS_A_PASSAGE, _PAGE_SHARE = 100, 0.7
 _TIE_WEIGHT = 0.6
 _ITS_OWN = 0.25  # Of a section's room: so many of its best passages are shown to it, whoever else has had them.
 _LEADERS = 2
+_RANKED_SHARE, _RANKED_FOR_AN_ANSWER = 0.6, 28  # After that much of a prompt, or passages, its best pages are read on.
 _DOCUMENTS_SKIMMED = 10
 _ANSWERED_ANYWAY = 5.0  # A re-ranker this sure has found the answer, whatever name the page lacks.
 
@@ -52,7 +53,8 @@ class Evidence:
         """For one section that covers every item."""
         parts = [self._ranked_for(item) for item in items if item.question != self._outline.brief.wordings[0]]
         leads = self._outline.leads(reranked=_LEAD_RERANKED) if self._outline.brief.survey else []
-        return arranged(interleaved([self.whole, interleaved(parts), _best_of(leads)]), budget, self._ranker)
+        ranked = interleaved([self.whole, interleaved(parts), _best_of(leads)])
+        return arranged(self._read_on(ranked, budget, _RANKED_FOR_AN_ANSWER), budget, self._ranker)
 
     def for_section(self, item: Item, budget: int) -> list[Passage]:
         """Empty if nothing bears on the item. A passage that an earlier section has a better claim to is left to it."""
@@ -61,10 +63,17 @@ class Evidence:
         ranked = interleaved([ranked, _best_of(self._outline.leads_for(item, reranked=_LEAD_RERANKED))])
         room, places = budget // _TOKENS_A_PASSAGE, {r.passage.id: place for place, r in enumerate(ranked)}
         kept = [r for place, r in enumerate(ranked) if place < max(_ITS_OWN * room, self._given.get(r.passage.id, inf))]
-        passages = arranged(kept, budget, self._ranker)
+        passages = arranged(self._read_on(kept, budget), budget, self._ranker)
         for given in (passage.id for passage in passages[:room] if passage.id in places):
             self._given[given] = min(places[given], self._given.get(given, places[given]))
         return passages
+
+    def _read_on(self, ranked: list[Ranked], budget: int, least_ranked: int = 0) -> list[Ranked]:
+        room = budget // _TOKENS_A_PASSAGE
+        first = max(int(_RANKED_SHARE * room), least_ranked)
+        around = self._ranker.read_on([item.passage for item in ranked[:first]])[: max(room - first, 0)]
+        rest = [item for item in ranked[first:] if item.passage not in around]
+        return [*ranked[:first], *(Ranked(passage, 0, 0, lifted=True) for passage in around), *rest]
 
     def _ranked_for(self, item: Item) -> list[Ranked]:
         """The item's own passages, in turn with the question's best on the pages that are tied to it."""

@@ -151,3 +151,11 @@ def test_a_section_is_shown_what_the_focuses_nearest_to_it_found(world):
     world.replies["outline"] = outline_of(["winter ice", "tourists ferry"])
     world.report(SURVEY)
     assert ["pay rise" in prompt.user for prompt in world.prompts("write")] == [False, True]
+
+
+def test_a_section_is_shown_how_its_best_page_goes_on(world):
+    story = "Seventeen otters live by Lake Orvane. " + "They hunt at dusk in the reeds. " * 9
+    world.web.add("/marsh", "The marsh", f"{story}\n\nA petition to fence it drew 130,000 names.")
+    world.replies |= {"plan": plan_of(["otters", *THEMES[:4]]), "outline": outline_of(["winter ice", "otters"])}
+    world.report(SURVEY)
+    assert ["130,000" in prompt.user for prompt in world.prompts("write")] == [False, True]
