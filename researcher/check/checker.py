@@ -207,7 +207,7 @@ class Checker:
             return None
         if failed.share >= CLOSE_SHARE and failed.quotes[0].language == statement.language:
             return None
-        quotes = sources.by_meaning(failed.pair[1], statement.tokens, embedder)
+        quotes = sources.by_meaning(failed.pair[1], statement.tokens, statement.pages, embedder)
         support = examined(statement, quotes, sources, translated=True)
         return support, self._objections([support])[0]
 

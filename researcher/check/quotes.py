@@ -167,26 +167,28 @@ class Sources:
         return [single] if single == mixed else [single, mixed]
 
     def around(self, tokens: Sequence[Token], pages: frozenset[int], most: int) -> list[Quote]:
-        """Whole passages, from the cited pages above all, each with words that those before it lack."""
+        """Whole passages, from the cited pages above all, and first those with words that the ones before lack."""
         content = {token for token in tokens if token.is_content}
         held: dict[Passage, set[Token]] = defaultdict(set)
         for quote in self.quotes:
-            held[quote.passage] |= {token for token in content if token in quote.words}
+            own = {token for token in content if token in quote.words}
+            # A bare "14.", as in a gallery, must not take the place of the sentence with that figure.
+            held[quote.passage] |= own if len(quote.tokens) > 1 else set()
         chosen, covered = list[Passage](), set[Token]()
+
+        def merit(passage: Passage) -> tuple[float, float]:
+            new, is_cited = self.weight(held[passage] - covered), passage.page_id in pages
+            return new * (is_cited or not pages), (self.weight(held[passage]) + new + 1) * (1 + 3 * is_cited)
+
         while held and len(chosen) < most:
-            best = max(
-                held,
-                key=lambda p: (
-                    (self.weight(held[p]) + self.weight(held[p] - covered) + 1) * (1 + 3 * (p.page_id in pages))
-                ),
-            )
+            best = max(held, key=merit)
             chosen.append(best)
             covered |= held.pop(best)
         shown = {passage.page_id for passage in chosen}
         quotes = (q for q in self.quotes if q.passage in chosen or (q.index == TITLE and q.page in shown))
         return sorted(quotes, key=lambda quote: (quote.page, quote.passage.position, quote.index))
 
-    def by_meaning(self, text: str, tokens: Sequence[Token], embedder: Embedder) -> list[Quote]:
+    def by_meaning(self, text: str, tokens: Sequence[Token], pages: frozenset[int], embedder: Embedder) -> list[Quote]:
         """The same in any language: the closest quote, then those that bring a figure or come closer together."""
         details = [token for token in tokens if token.kind in ("figure", "name")]
 
@@ -198,7 +200,8 @@ class Sources:
         ranked = sorted(zip(merits([[quote] for quote in self.quotes]), self.quotes, strict=True), key=lambda p: -p[0])
         best, chosen = ranked[0][0], [ranked[0][1]]
         for _, quote in ranked[1:_NEAREST]:
-            if len(chosen) < MOST_QUOTES and (wider := merits([[*chosen, quote]])[0]) > best:
+            is_cited = not pages or quote.page in pages  # Another storm's flights come as close as this one's.
+            if is_cited and len(chosen) < MOST_QUOTES and (wider := merits([[*chosen, quote]])[0]) > best:
                 best, chosen = wider, [*chosen, quote]
         return chosen
 

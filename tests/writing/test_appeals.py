@@ -103,3 +103,11 @@ def test_a_narrow_pass_that_nobody_settles_is_named_to_the_reader(tmp_path, monk
         assert "only narrowly" in note and note.endswith(f": “{measured}”")
         with closing(RunFolder(report.folder)) as folder:
             assert Composition.continuing(report, folder.store).narrow == [measured]
+
+
+def test_a_bare_number_does_not_keep_the_sentence_with_that_figure_from_the_referee():
+    gallery = [Passage(n, 1, f"Norvik showed new boats at the fair.\n14.\nPhoto {'abcdefghij'[n]}") for n in range(10)]
+    counted = Passage(10, 1, "All 14 float.")
+    claim, cases = Claim("Norvik showed 14 new boats at the fair."), []
+    Checker([*gallery, counted], SmallModels(False)).appeal(claim, Verdict("refused"), [], cases.append)
+    assert counted.text in [quote.text for quote in cases[0].quotes]
