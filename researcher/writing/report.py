@@ -26,7 +26,7 @@ _SUMMARY_WORDS, _CLOSING_WORDS = 80, 100
 _SUMMARY_SHARE, _LEAST_SUMMARY_WORDS = 0.15, 25  # A longer summary of a short report only says it twice.
 _SHORT_WORDS = 600
 _PROSE_SHARE = 0.88  # Of the user's length. Headings and unknowns take the rest.
-_AIM = 0.75  # Of a limit, since a model overshoots what it is asked for.
+_AIM = 0.85  # Of a limit, since a model overshoots what it is asked for.
 
 
 class ReportWriter:
