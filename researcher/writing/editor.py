@@ -22,12 +22,14 @@ _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|avail
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
 _REFERENCE = re.compile(r"\([^()\s]+\)\.?")  # Such as "(3)" or a DOI, after the sentence that it belongs to.
 _POINTS_BACK = re.compile(
-    r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those|Both|Later that|The latter|\w+ \w+ed (it|him|them))\b"
+    r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those|Both|Later that|The latter"
+    r"|\w+ (\w+ed (it|him|them)|replied|responded|countered))\b"
 )
 _CONNECTIVE = re.compile(
     r"(?:However|Also|Additionally|Furthermore|Moreover|Specifically|Therefore|As a result"
     r"|In (?:addition|contrast|particular)), "
 )
+_ALSO = re.compile(r"^((?:(?!but\b)\S+ ){1,5}?)also ")
 _THEY_DO_NOT = re.compile(r"^(?:They|It) (?:also )?do(?:es)? not (say|give|state|mention|specify)\b")
 _REPEATED = 0.85  # Of a sentence's terms, that what was already said from the same quotes must hold.
 _MOST_DISPUTES = 2
@@ -48,8 +50,6 @@ class Editor:
         self._after_a_gap = False
         self.words_left = task.most_words
         self._disputes = 0
-        for finding in task.sums:
-            self._section.add(Draft(finding.text, block=-1), finding.quotes)
 
     def offer(self, draft: Draft) -> None:
         """A sentence waits, and the rest behind it, for its appeal or for the findings that its verdict rests on."""
@@ -82,6 +82,8 @@ class Editor:
         for (draft, claim, _), verdict in zip(self._waiting, verdicts, strict=True):
             self._settle(*self._cut_back(draft, claim, verdict))
         self._waiting = []
+        for finding in self._task.sums:
+            self._section.add(Draft(finding.text, block=-1), finding.quotes)
 
     def _may_appeal(self, verdict: Verdict) -> bool:
         return verdict.is_doubtful and self._drafter.hears_appeals
@@ -208,6 +210,6 @@ class Editor:
 
 
 def _unlinked(sentence: str) -> str:
-    """Without the "However" that tied it to a sentence which the reader will not see beside it."""
+    """Without the "However" or "also" that tied it to a sentence which the reader will not see beside it."""
     connective = _CONNECTIVE.match(sentence)
-    return capitalised(sentence[connective.end() :]) if connective else sentence
+    return capitalised(sentence[connective.end() :]) if connective else _ALSO.sub(r"\1", sentence)

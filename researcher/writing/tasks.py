@@ -21,7 +21,7 @@ class Task:
     most_words: int | None = None  # The user's limit, which code enforces.
     form: Form = "prose"
     rests_on: Sequence[Finding] = ()  # Checked earlier, so an assessment may draw on them.
-    sums: Sequence[Finding] = ()  # What code worked out, to stand before the model's words.
+    sums: Sequence[Finding] = ()  # What code worked out, to be shown after the model's words.
     restates: bool = False  # The model is shown those findings instead of the passages.
     looks_twice: bool = False  # Before anything is called unknown, the store is searched for it.
     details: Mapping[str, object] = field(default_factory=dict)  # For the template.

@@ -70,7 +70,7 @@ def test_a_computed_figure_shows_its_sum_and_cites_its_inputs(world, run):
     world.replies["follow_up"] = {"action": "calculate", "question": ""}
     world.replies["step"] = [step("calculate", "1987 - 1956"), step("reply")]
     answer = run.ask("How many years after the hydropower dam opened did the survey ship measure the lake?")
-    worked = answer.sections[0].sentences[0]
+    worked = answer.sections[0].sentences[-1]
     assert worked.text == "1987 - 1956 = 31"
     assert [year in citation.quote for year, citation in zip(("1987", "1956"), worked.citations, strict=True)] == [1, 1]
 

@@ -109,9 +109,13 @@ def test_a_pages_own_reference_marks_and_bibliography_never_become_citations(wor
     assert report.sources[0].url.endswith("/paper")
 
 
-def test_a_sentence_that_points_back_at_a_dropped_one_goes_with_it(world):
-    world.replies["write"] = f"{ANSWER} Loch Brenna lies nearby. Its water is unusually clear."
-    assert answer_of(world.report()) == [ANSWER]
+@pytest.mark.parametrize("leaning", ["Its water is unusually clear.", "Surveyors replied that the lake is deep."])
+def test_a_sentence_that_points_back_at_a_dropped_one_goes_with_it(world, leaning):
+    world.web.add("/reply", "How deep is Lake Orvane?", "Surveyors replied that the lake is deep.")
+    world.replies["write"] = f"{ANSWER} Loch Brenna lies nearby. {leaning}"
+    report = world.report()
+    assert answer_of(report) == [ANSWER]
+    assert report.left_out[-1].reason == "it leans on a sentence that was left out"
 
 
 def test_a_copied_page_counts_as_one_source(world):
@@ -260,8 +264,9 @@ def test_thoughts_reach_neither_the_report_nor_the_list_of_what_was_left_out(wor
     assert (answer_of(report), report.left_out) == ([ANSWER], ())
 
 
-def test_a_connective_goes_with_the_sentence_that_it_pointed_at(world):
-    world.replies["write"] = f"Dragons guard sunken gold. However, {ANSWER}"
+@pytest.mark.parametrize("linked", [f"However, {ANSWER}", ANSWER.replace(" is ", " is also ")])
+def test_a_connective_goes_with_the_sentence_that_it_pointed_at(world, linked):
+    world.replies["write"] = f"Dragons guard sunken gold. {linked}"
     assert answer_of(world.report()) == [ANSWER]
 
 
