@@ -55,9 +55,7 @@ class Checker:
         if opening and not text[opening.end() :]:
             return self._bare_verdict(opening["firm"], grounds, language)
         statements = statements_in(text[opening.end() :] if opening else text, claim, self._question, language)
-        unknowns = [statement for statement in statements if kinds.UNKNOWN.search(statement.text)]
-        if claim.marked == "unknown" and not unknowns and (language != "en" or kinds.LACK.search(text)):
-            unknowns = statements
+        unknowns = _unknowns_among(statements, tagged=claim.marked == "unknown")
         verdicts = [self._unknown(statement, claim.section) for statement in unknowns]
         lacking = tuple(s.text for s, verdict in zip(unknowns, verdicts, strict=True) if verdict.kind == "unknown")
         verdicts += self._stated([s for s in statements if s not in unknowns], claim, grounds)
@@ -140,7 +138,8 @@ class Checker:
         """Each is a finding if the passages support it, or else the findings so far; it may yet be an assessment."""
         verdicts: list[Verdict] = []
         for statement, (support, reason) in zip(statements, self._weighed(statements, self._sources), strict=True):
-            judges = any(claim.marked == "assessment" or kinds.OPINION.search(token.text) for token in support.unsaid)
+            opinions = {word for match in kinds.OPINION.finditer(statement.text) for word in match[0].split()}
+            judges = any(claim.marked == "assessment" or token.text in opinions for token in support.unsaid)
             kind: Kind = "refused" if reason else "finding"
             verdict = Verdict(kind, support.cited, reason, is_narrow=support.is_narrow)
             # A source's sentence with something changed is a statement of fact, whatever its words.
@@ -210,6 +209,14 @@ class Checker:
         quotes = sources.by_meaning(failed.pair[1], statement.tokens, statement.pages, embedder)
         support = examined(statement, quotes, sources, translated=True)
         return support, self._objections([support])[0]
+
+
+def _unknowns_among(statements: list[Statement], *, tagged: bool) -> list[Statement]:
+    """The model's tag widens what counts, but can't pass a plain statement of fact."""
+    unknowns = [statement for statement in statements if kinds.UNKNOWN.search(statement.text)]
+    if tagged and not unknowns and any(s.language != "en" or kinds.LACK.search(s.text) for s in statements):
+        return statements
+    return [s for s in statements if s in unknowns or (tagged and kinds.TOO_EARLY.search(s.text))]
 
 
 def _joined(verdicts: list[Verdict], text: str, *, hedged: bool) -> Verdict:

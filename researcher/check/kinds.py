@@ -29,6 +29,10 @@ UNKNOWN = _pattern(
     (?:\W*$| in the (?:\w+ )?{_SOURCES})
     |\b(?:cannot|can['’]t|could not) be (?:determined|established)\b|^i (?:could not|couldn['’]t|cannot) find\b"""
 )
+TOO_EARLY = _pattern(
+    rf"""^(?:(?:the )?(?:\w+ )?{_SOURCES}\b(?! (?:also )?{_TELL}s?\b).*\b(?:before|predates?|stops?|ends?)
+    |(?:they|it) predates?)\b"""
+)
 LACK = _pattern(r"\b(?:no|not|none|nothing|never|un\w+|missing|silent|open|whether|how|wh(?:y|at|en|o))\b|n['’]t|\?")
 VERDICT = _pattern(
     r"""^(?:(?P<firm>yes|no)|(?:probably|likely|almost certainly|apparently|mostly|partly|possibly)

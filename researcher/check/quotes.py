@@ -173,7 +173,7 @@ class Sources:
         for quote in self.quotes:
             own = {token for token in content if token in quote.words}
             # A bare "14.", as in a gallery, must not take the place of the sentence with that figure.
-            held[quote.passage] |= own if len(quote.tokens) > 1 else set()
+            held[quote.passage] |= {token for token in own if len(quote.tokens) > 1 or token.is_date}
         chosen, covered = list[Passage](), set[Token]()
 
         def merit(passage: Passage) -> tuple[float, float]:

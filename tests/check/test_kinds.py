@@ -34,6 +34,12 @@ def test_filler_costs_the_judge_nothing(text):
     assert Checker(PASSAGES, models).check(Claim(text)).kind == "filler"
 
 
+def test_a_verb_is_advice_only_as_a_command():
+    terms = Passage(0, 0, "Within 14 days of a purchase, Corvid's buyers get a full refund on request.")
+    claim = Claim("Corvid's buyers who ask get a full refund within 14 days of a purchase.")
+    assert Checker([terms], SmallModels(False)).check(claim).kind == "finding"
+
+
 def test_a_lead_in_that_states_a_fact_is_checked(checker):
     assert checker.check(Claim("In Australia the Federal Court fined Corvid $3 million:")).kind == "finding"
     assert checker.check(Claim("In Australia the Federal Court fined Corvid $9 million:")).kind == "refused"
@@ -63,6 +69,19 @@ def test_an_unknown_smuggles_in_no_fact(checker):
     assert checker.check(Claim("The sources do not say why Corvid was fined $9 million.")).kind == "refused"
     assert checker.check(Claim("Corvid bribed a judge, but the sources do not say which judge.")).kind == "refused"
     assert checker.check(Claim("Corvid bribed a judge.", marked="unknown")).kind == "refused"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("The sources on Corvid's trial end before any verdict.", "unknown"),
+        ("The only source on the trial was written before its end, so it does not say who won the appeal.", "unknown"),
+        ("The sources do not give the trial's cost, and they predate any final verdict.", "unknown"),
+        ("The sources say Corvid bribed a judge before the trial.", "refused"),
+    ],
+)
+def test_sources_that_came_too_early_are_an_unknown(checker, text, kind):
+    assert checker.check(Claim(text, marked="unknown")).kind == kind
 
 
 def test_a_tag_marks_an_unknown_in_any_language():
