@@ -8,7 +8,7 @@ _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
 _LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())
 _CLAUSE_WORDS = 6
 _DATE = r"(?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?, )?)?(?:1\d|20)\d\d"
-_WHEN = re.compile(rf"^(?:In|On) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
+_WHEN = re.compile(rf"^(?:In|On|(?:Later|Earlier|Early|Late) in) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
 
 
 def main_clause(sentence: str) -> str:

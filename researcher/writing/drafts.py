@@ -63,6 +63,7 @@ class DraftReader:
         drafts = read_drafts(whole if must_wait else self._text, self._language)
         # "3." may yet become "3.5", and a last line may yet prove to be a heading, or a table's first row.
         is_running_on = bool(drafts) and not must_wait and len(drafts[-1].text) > 8 and line.endswith(drafts[-1].text)
+        is_running_on = is_running_on and not drafts[-1].text[0].isdigit()  # It may yet join the one before.
         withheld = 1 if is_running_on and len(drafts) > 1 and drafts[-2].text in line else _WITHHELD
         return self._new(drafts[:-withheld])
 

@@ -43,7 +43,7 @@ def sentences_in(line: str, language: str) -> list[Written]:
         copied += text.endswith(".") and line.startswith(".", copied)  # As in "Valve Corp. [2]."
         marks.append((len(text), mark[0].lower()))
     text += line[copied:]
-    spans = _with_quotations_whole(text, list(sentence_spans(text, language)))
+    spans = _rejoined(text, list(sentence_spans(text, language)), [place for place, _ in marks])
     sentences = []
     for index, (start, end) in enumerate(spans):
         until = spans[index + 1][0] if index + 1 < len(spans) else len(text)
@@ -73,11 +73,16 @@ def is_open(text: str) -> bool:
     return bool(text.count('"') % 2) or any(text.count(start) > text.count(end) for start, end in ("()", "“”"))
 
 
-def _with_quotations_whole(text: str, spans: list[Span]) -> list[Span]:
-    """Half a quotation would be checked without its speaker, or published without its end."""
+def _rejoined(text: str, spans: list[Span], marked: list[int]) -> list[Span]:
     whole: list[Span] = []
     for start, end in spans:
-        if whole and is_open(text[whole[-1][0] : start]) and not is_open(text[whole[-1][0] :]):
+        opening = whole[-1][0] if whole else start
+        # Half a quotation would be checked without its speaker, or published without its end.
+        is_quoting = is_open(text[opening:start]) and not is_open(text[opening:])
+        # A stop before a figure is an abbreviation's, as in "godz. 8.30", if the first label comes only after that.
+        first_label = next((place for place in marked if place > opening), 0)
+        is_abbreviated = text[start].isdigit() and start < first_label <= end
+        if whole and (is_quoting or is_abbreviated):
             start, _ = whole.pop()
         whole.append((start, end))
     return whole

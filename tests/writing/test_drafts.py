@@ -65,6 +65,13 @@ def test_labels_and_tags_belong_to_the_sentence_that_they_end():
     assert [(set(d.pointed_at), d.tag) for d in drafts] == [({1, 3}, None), ({2}, "assessment"), (set(), "unknown")]
 
 
+def test_an_abbreviation_before_a_figure_does_not_end_a_labelled_sentence():
+    written = ["Port podał, że do godz. 8.30 anulowano dwa loty.", "115 rejsów odwołano."]
+    reader = DraftReader("pl")
+    drafts = [draft for letter in " ".join(f"{s[:-1]} [1]." for s in written) for draft in reader.feed(letter)]
+    assert [draft.text for draft in drafts + reader.finish()] == written
+
+
 def test_a_cell_knows_its_row_and_column():
     cells = [(d.label, d.columns[d.cell + 1], d.text) for d in read_drafts(REPLY) if d.kind == "table"]
     assert cells == [("Fee", "Old", "$100"), ("Fee", "New", "None."), ("Fee", "New", "It is free.")]

@@ -230,6 +230,7 @@ def test_a_sound_main_clause_outlives_a_closing_one_that_only_adds_to_it(world, 
     ("sentence", "kept"),
     [
         ("In 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
+        ("Later in 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
         ("The hydropower dam's turbines generate 240 megawatts in 1990.", []),
     ],
 )
