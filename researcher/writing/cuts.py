@@ -6,7 +6,8 @@ from researcher.writing.tidying import capitalised, is_open
 
 _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
 _LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())
-_CLAUSE_WORDS = 6
+_CLAUSE_WORDS, _EVENT_WORDS = 6, 4
+_ONLY_DATED = re.compile(r"\b(?:was|were) \w+\.$")  # "The firm was founded" says nothing without its date.
 _DATE = r"(?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?, )?)?(?:1\d|20)\d\d"
 _WHEN = re.compile(rf"^(?:In|On|(?:Later|Earlier|Early|Late) in) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
 
@@ -21,5 +22,6 @@ def main_clause(sentence: str) -> str:
 def undated(sentence: str) -> str:
     """Without its date. An amount may hold only for that date, so a sentence with another figure stays whole."""
     rest = _WHEN.sub("", sentence, count=1)
-    is_sound = rest != sentence and len(rest.split()) >= _CLAUSE_WORDS and not any(map(str.isdigit, rest))
+    least = _CLAUSE_WORDS if _ONLY_DATED.search(rest) else _EVENT_WORDS
+    is_sound = rest != sentence and len(rest.split()) >= least and not any(map(str.isdigit, rest))
     return capitalised(rest) if is_sound else ""

@@ -231,6 +231,8 @@ def test_a_sound_main_clause_outlives_a_closing_one_that_only_adds_to_it(world, 
     [
         ("In 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
         ("Later in 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
+        ("A glacier carved Orvane in 1990.", ["A glacier carved Orvane."]),
+        ("The Orvane basin was carved in 1990.", []),
         ("The hydropower dam's turbines generate 240 megawatts in 1990.", []),
     ],
 )
