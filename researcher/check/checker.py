@@ -24,7 +24,7 @@ LONGEST_CLAIM = 1500
 _FOREIGN_SHARE = 0.25  # One stray foreign passage is not worth downloading the largest of the small models.
 _MOST_CITED = 6
 _TITLE_WORDS = 5  # Fewer may be the answer itself, such as a film's name.
-_PASSAGES_HEARD, _FINDINGS_HEARD = 8, 40
+_PASSAGES_HEARD, _PASSAGES_REHEARD, _FINDINGS_HEARD = 8, 30, 40
 
 
 class Checker:
@@ -81,6 +81,11 @@ class Checker:
             statement.tokens, claim.pointed_at, _FINDINGS_HEARD if on_findings else _PASSAGES_HEARD
         )
         quotes = ask(Case(statement.in_full, offered, before, is_reading))
+        if quotes == [] and not on_findings:  # A free rewording's own words may not lead to its passage.
+            wider = sources.around(statement.tokens, claim.pointed_at, _PASSAGES_REHEARD)
+            if cited := [quote for quote in wider if quote.page in claim.pointed_at and quote not in offered]:
+                both = [quote for quote in wider if quote in cited or quote in offered]
+                quotes = ask(Case(statement.in_full, both, before, is_reading)) or []
         if quotes == []:
             return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)
         quotes = with_datelines(figures, quotes or [], sources)

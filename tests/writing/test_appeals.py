@@ -111,3 +111,17 @@ def test_a_bare_number_does_not_keep_the_sentence_with_that_figure_from_the_refe
     claim, cases = Claim("Norvik showed 14 new boats at the fair."), []
     Checker([*gallery, counted], SmallModels(False)).appeal(claim, Verdict("refused"), [], cases.append)
     assert counted.text in [quote.text for quote in cases[0].quotes]
+
+
+@pytest.mark.parametrize(("cited", "hearings", "kind"), [({1}, 2, "finding"), (set(), 1, "refused")])
+def test_a_refusal_is_heard_again_with_the_rest_of_the_pages_that_the_writer_cited(cited, hearings, kind):
+    alike = [Passage(n, 1, f"The failure turned out badly for pier {'abcdefghij'[n]}.") for n in range(10)]
+    source, cases = Passage(10, 1, "After the flop, those on the fence came out against it."), []
+
+    def ask(case):
+        cases.append(case)
+        return [quote for quote in case.quotes if quote.passage == source]
+
+    claim = Claim("The failure turned undecided people into opponents.", pointed_at=frozenset(cited))
+    verdict = Checker([*alike, source], SmallModels(False)).appeal(claim, Verdict("refused"), [], ask)
+    assert (len(cases), verdict.kind) == (hearings, kind)
