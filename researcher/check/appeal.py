@@ -67,7 +67,7 @@ def _asked(case: Case, model: Model, cancel: threading.Event) -> list[Quote] | N
     for _, own in groupby(numbered, lambda number: numbered[number].page):
         for place, number in enumerate(own):
             quote = numbered[number]
-            heading = " ".join(filter(None, [quote.passage.title[:120], quote.passage.published]))
+            heading = " ".join(filter(None, [quote.passage.title[:120], quote.passage.site, quote.passage.published]))
             lines += [f"\nPage: {heading}"] * (place == 0 and bool(heading))
             lines.append(f"{number}. {quote.text}")
     prompt = prompts.render(

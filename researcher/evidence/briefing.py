@@ -23,15 +23,15 @@ def pages_of(passages: Sequence[Passage]) -> list[int]:
 
 
 def as_evidence(passages: Sequence[Passage], *, labelled: bool = True) -> str:
-    """Each page's label, title and date once, then its passages in their own order.
+    """Each page's label, title, site and date once, then its passages in their own order.
 
-    A small model answers labels with a list of its sources, and heeds most what it read last. So it gets no labels,
-    and the best page last.
+    A small model answers labels with a list of its sources, and heeds most what it read last. So it gets no labels
+    or sites, and the best page last.
     """
     parts = []
     for label, page_id in enumerate(pages_of(passages), 1):
         own = sorted((passage for passage in passages if passage.page_id == page_id), key=lambda p: p.position)
-        heading = f"[{label}] " * labelled + _heading(own[0])
+        heading = f"[{label}] {_heading(own[0])}" if labelled else _heading(own[0], sited=False)
         parts.append("\n".join([heading, *(_FOOTNOTE.sub("", passage.text) for passage in own)]))
     return "\n\n".join(parts if labelled else reversed(parts))
 
@@ -79,7 +79,8 @@ def with_evidence(
     raise PromptTooLong
 
 
-def _heading(passage: Passage) -> str:
+def _heading(passage: Passage, *, sited: bool = True) -> str:
+    site = f" ({passage.site})" if sited and passage.site else ""
     dated = f" ({passage.published})" if passage.published else ""
     filed = f" ({unquote(passage.url.rpartition('/')[2])})" if passage.is_document else ""
-    return f"{passage.title[:_TITLE_CHARACTERS]}{filed}{dated}"
+    return f"{passage.title[:_TITLE_CHARACTERS]}{filed}{site}{dated}"

@@ -9,6 +9,7 @@ import sentencex
 
 from researcher.text.language import UNKNOWN, language_of
 from researcher.text.terms import terms
+from scraper.urls import host_of
 
 Span = tuple[int, int]
 
@@ -45,6 +46,12 @@ class Passage:
     def is_document(self) -> bool:
         """Whether it is from one of the user's own files."""
         return self.url.startswith("file:")
+
+    @property
+    def site(self) -> str:
+        """Who published it. An address in figures tells nothing."""
+        host = host_of(self.url)
+        return host if host.rpartition(".")[2].isalpha() and not self.is_document else ""
 
     @cached_property
     def terms(self) -> frozenset[str]:

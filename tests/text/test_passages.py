@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -53,3 +54,13 @@ def test_languages_are_told_apart_and_bare_keywords_are_english():
 def test_a_table_on_one_line_is_split_into_its_rows():
     rows = ["| Year | Winner |", "| --- | --- |", "| 1990 | Orvane |", "| 1994 | Brenna |"]
     assert split_sentences(" ".join(rows)) == rows
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [("https://www.lakenews.example/depth", " (lakenews.example)"), ("http://127.0.0.1:8/", ""), ("http://[::1]/", "")],
+)
+def test_a_model_that_labels_its_sources_is_told_who_published_them(url, site):
+    passages = [Passage(1, 1, "It is deep.", title="Orvane", published="2020-01-02", url=url)]
+    assert as_evidence(passages) == f"[1] Orvane{site} (2020-01-02)\nIt is deep."
+    assert as_evidence(passages, labelled=False) == "Orvane (2020-01-02)\nIt is deep."
