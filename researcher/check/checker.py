@@ -1,6 +1,6 @@
 """Decide what a sentence is, and whether stored passages support it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from researcher.check import kinds
@@ -24,7 +24,7 @@ LONGEST_CLAIM = 1500
 _FOREIGN_SHARE = 0.25  # One stray foreign passage is not worth downloading the largest of the small models.
 _MOST_CITED = 6
 _TITLE_WORDS = 5  # Fewer may be the answer itself, such as a film's name.
-_PASSAGES_HEARD, _PASSAGES_REHEARD, _FINDINGS_HEARD = 8, 30, 40
+_PASSAGES_HEARD, _FINDINGS_HEARD = (8, 30), (40, 150)  # At first, and before a refusal stands.
 
 
 class Checker:
@@ -77,15 +77,11 @@ class Checker:
 
         if not hold_the_figures(sources.quotes):
             return first
-        offered = sources.around(
-            statement.tokens, claim.pointed_at, _FINDINGS_HEARD if on_findings else _PASSAGES_HEARD
-        )
-        quotes = ask(Case(statement.in_full, offered, before, is_reading))
-        if quotes == [] and not on_findings:  # A free rewording's own words may not lead to its passage.
-            wider = sources.around(statement.tokens, claim.pointed_at, _PASSAGES_REHEARD)
-            if cited := [quote for quote in wider if quote.page in claim.pointed_at and quote not in offered]:
-                both = [quote for quote in wider if quote in cited or quote in offered]
-                quotes = ask(Case(statement.in_full, both, before, is_reading)) or []
+        quotes: list[Quote] | None = None
+        for offered in _offers(statement, sources, claim.pointed_at):
+            ruling = ask(Case(statement.in_full, offered, before, is_reading))
+            if (quotes := quotes if ruling is None else ruling) != []:
+                break
         if quotes == []:
             return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)
         quotes = with_datelines(figures, quotes or [], sources)
@@ -214,6 +210,16 @@ class Checker:
         quotes = sources.by_meaning(failed.pair[1], statement.tokens, statement.pages, embedder)
         support = examined(statement, quotes, sources, translated=True)
         return support, self._objections([support])[0]
+
+
+def _offers(statement: Statement, sources: Sources, cited: frozenset[int]) -> Iterator[list[Quote]]:
+    """For a referee: the closest quotes, then more, since a free rewording's words may not lead to its own."""
+    on_findings = isinstance(sources, Grounds)
+    pages, (few, many) = (frozenset[int](), _FINDINGS_HEARD) if on_findings else (cited, _PASSAGES_HEARD)
+    yield (closest := sources.around(statement.tokens, pages, few))
+    wider = [q for q in sources.around(statement.tokens, pages, many) if on_findings or q.page in pages or q in closest]
+    if len(wider) > len(closest):
+        yield wider
 
 
 def _unknowns_among(statements: list[Statement], *, tagged: bool) -> list[Statement]:

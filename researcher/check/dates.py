@@ -1,24 +1,42 @@
 """Dates that a page gives without writing them beside what it reports. Only an appeal may rely on these."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import pairwise
 
 from researcher.check.quotes import Quote, Sources
 from researcher.text.passages import ends_sentence
 from researcher.text.tokens import CALENDAR_MONTH, Token, tokenise
 
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DATE_PARTS = 2  # Beside its month: the day and the year.
 
 
 def with_datelines(figures: Sequence[Token], quotes: list[Quote], sources: Sources) -> list[Quote]:
     """Adds a line of the quotes' own pages, such as a byline, for each part of a date that they lack."""
     lines = [line for quote in quotes for line in sources.pages[quote.page] if not ends_sentence(line.text)]
-    for date in (figure for figure in figures if figure.is_date):
-        if not any(quote.knows(date) for quote in quotes):
-            quotes = quotes + [line for line in lines if date in line.words][:1]
+    for part in (figure for figure in figures if figure.is_date):
+        if not any(quote.knows(part) for quote in quotes):
+            quotes = quotes + [line for line in lines if part in line.words][:1]
     return quotes
 
 
-def is_implied(year: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+def is_implied(figure: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
+    is_day = any(figure in pair and CALENDAR_MONTH in (token.unit for token in pair) for pair in pairwise(tokens))
+    return (is_day and figure.text in _days_named(quotes)) or _is_implied_year(figure, tokens, quotes)
+
+
+def _days_named(quotes: Sequence[Quote]) -> Iterator[str]:
+    """News says "on Wednesday": the latest one by the page's own date. One in the month before has no day here."""
+    for quote in quotes:
+        with suppress(ValueError):
+            today = date.fromisoformat(quote.passage.published or "")
+            named = (weekday for weekday, name in enumerate(_WEEKDAYS) if name in quote.text)
+            yield from (str(today.day - (today.weekday() - weekday) % 7) for weekday in named)
+
+
+def _is_implied_year(year: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
     """As by "last June": a page names the month with no year, and is dated, or speaks, within a year of this one."""
     months = [month for month, its_year in _months(tokens) if its_year == year]
     undated = {q.page for q in quotes for month, own in _months(q.tokens) if not own and any(map(month.agrees, months))}

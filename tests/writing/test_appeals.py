@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from researcher.check import Checker, Claim, Verdict, quotes_in
+from researcher.check import Checker, Claim, Finding, Verdict, quotes_in
 from researcher.check.support import Support
 from researcher.models.small import SmallModels
 from researcher.store.folder import RunFolder
@@ -79,6 +79,9 @@ def test_a_narrow_pass_is_overturned_by_a_ruling_but_not_by_silence(ruling, kind
         ("Last June the ferry was withdrawn.", "2016-03-29", "June 2012", "refused"),
         ("Last June the ferry was withdrawn.", "2016-03-29", "July 2015", "refused"),
         ("Last June the ferry was withdrawn.", None, "June 2015", "refused"),
+        ("On Wednesday the ferry was withdrawn.", "2012-07-19", "18 July 2012", "finding"),
+        ("On Wednesday the ferry was withdrawn.", "2012-07-19", "17 July 2012", "refused"),
+        ("On Wednesday the ferry was withdrawn.", None, "18 July 2012", "refused"),
         ("In June 2016 the ferry was withdrawn.", "2016-07-01", "June 2015", "refused"),
         ("The pier opened in June 2015. Today the ferry was withdrawn.", None, "June 2015", "refused"),
     ],
@@ -125,3 +128,13 @@ def test_a_refusal_is_heard_again_with_the_rest_of_the_pages_that_the_writer_cit
     claim = Claim("The failure turned undecided people into opponents.", pointed_at=frozenset(cited))
     verdict = Checker([*alike, source], SmallModels(False)).appeal(claim, Verdict("refused"), [], ask)
     assert (len(cases), verdict.kind) == (hearings, kind)
+
+
+def test_a_summarys_refusal_is_heard_again_with_more_findings():
+    pages, cases = [Passage(n, n, f"Pier {n} was rebuilt.") for n in range(60)], []
+    findings = [Finding(quote.text, (quote,)) for quote in quotes_in(pages)]
+    claim = Claim("The harbour was renewed.", restates=True)
+    Checker(pages, SmallModels(False)).appeal(
+        claim, Verdict("refused"), findings, lambda case: cases.append(case) or []
+    )
+    assert [len(case.quotes) for case in cases] == [40, 60]
