@@ -62,7 +62,6 @@ def main() -> None:
             model=server.model,
             base_url=server.url,
             model_timeout=86_400,
-            parallel=12,
             depth="deep",
             search="searxng",
             searxng_url=web,

@@ -7,12 +7,13 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
+from itertools import accumulate
 from queue import SimpleQueue
 
 from researcher import prompts
 from researcher.check import Case, Hearing, Quote, Referee
 from researcher.errors import Interrupted, ModelError
-from researcher.evidence.briefing import shortened, with_evidence
+from researcher.evidence.briefing import shortened, with_evidence, within
 from researcher.models.base import PromptTooLong, ReplyBroken, ReplyCut
 from researcher.models.depth import Depth
 from researcher.models.model import Model
@@ -20,11 +21,13 @@ from researcher.progress import Progress
 from researcher.prompts import Prompt
 from researcher.text.language import NAMES
 from researcher.text.passages import Passage
+from researcher.text.terms import key_terms
 from researcher.writing.drafts import Draft, DraftReader
 from researcher.writing.tasks import Task
 
 _TOKENS_A_WORD = 2.2  # With room for labels, a table's bars, and languages that cost more than English.
-_SAID_TOKENS, _OPENING_SENTENCES = 250, 2
+_SAID_TOKENS = 400
+_RETOLD = 0.5  # Of a sentence's terms, in one passage, for a writer who reads that passage to be likely to repeat it.
 _DETAILS = ("section", "others", "request", "notes", "survey", "conversation", "unknown", "so_far")
 
 
@@ -42,7 +45,7 @@ class Drafting:
     task: Task
     drafter: "Drafter"
     steps: SimpleQueue[Attempt | Draft | BaseException | None] = field(default_factory=SimpleQueue)
-    opening: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Attempt | Draft]:
         while (step := self.steps.get()) is not None:
@@ -128,7 +131,7 @@ class Drafter:
         task, model = drafting.task, self._model
         reply = min(max(self._depth.reply, int(_TOKENS_A_WORD * task.words)), model.context // 4)
         fit = partial(shortened, count=model.count_tokens)
-        said = " ".join(sentence for other in earlier for sentence in other.opening) if self._depth.capable else ""
+        said = " ".join(_likely_repeats(task, earlier, model)) if self._depth.capable else ""
         details = dict.fromkeys(_DETAILS) | {**task.details}
         build = partial(
             prompts.render,
@@ -138,7 +141,7 @@ class Drafter:
                 for name, value in details.items()
             },
             question=fit(task.question, model.context // 8),
-            said=fit(said, min(_SAID_TOKENS, model.context // 16)),
+            said=said,
             sums=[finding.text for finding in task.sums],
             form=task.form,
             words=task.words,
@@ -168,18 +171,32 @@ class Drafter:
         if not shown:
             raise PromptTooLong
         drafting.steps.put(Attempt(shown))
-        drafting.opening = []
+        drafting.written = []
         try:
             with closing(drafts_of(self._model, prompt, reply, drafting.task.language, self._cancel)) as drafts:
                 for draft in drafts:
                     drafting.steps.put(draft)
-                    drafting.opening = [*drafting.opening, draft.text][:_OPENING_SENTENCES]
+                    drafting.written = [*drafting.written, draft.text]
         except ReplyCut as cut:
-            if drafting.opening:
+            if drafting.written:
                 raise
             raise ReplyBroken(str(cut)) from None
-        if not drafting.opening:  # Silence must not pass for "not found".
+        if not drafting.written:  # Silence must not pass for "not found".
             raise ReplyBroken("The model's reply held no sentence.")
+
+
+def _likely_repeats(task: Task, earlier: Sequence[Drafting], model: Model) -> list[str]:
+    """What earlier sections said that this one's passages say too, the likeliest first, as far as there is room."""
+    passages = within(task.passages, task.evidence_tokens, model.count_tokens)
+
+    def share(sentence: str) -> float:
+        own = set(key_terms(sentence))
+        return max((len(own & passage.terms) for passage in passages), default=0) / (len(own) or 1)
+
+    shares = {sentence: share(sentence) for other in earlier for sentence in other.written}
+    likely = sorted((sentence for sentence in shares if shares[sentence] >= _RETOLD), key=lambda s: -shares[s])
+    room = min(_SAID_TOKENS, model.context // 16)
+    return [s for s, used in zip(likely, accumulate(map(model.count_tokens, likely)), strict=True) if used <= room]
 
 
 def drafts_of(

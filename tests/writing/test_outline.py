@@ -21,10 +21,12 @@ def test_sections_come_from_the_outline_and_the_summary_is_written_last_from_wha
     assert "Dragons" not in world.prompts("summary")[0].user
 
 
-def test_a_section_knows_what_the_earlier_ones_said(world):
-    world.replies["outline"] = outline_of(["hydropower dam", "winter ice"])
+def test_a_section_knows_what_the_earlier_ones_told_from_its_passages(world):
+    told = "Its turbines generate 240 megawatts."
+    world.replies["outline"] = outline_of(["hydropower dam", "turbines megawatts"])
+    world.replies["write"] = f"Pelicans nest on cliffs. Otters hunt eels. {told}"
     world.report(SURVEY)
-    assert "Already said: The hydropower dam at Orvane opened in 1956." in world.prompts("write")[1].user
+    assert f"Already said, so leave it out: {told}\n" in world.prompts("write")[1].user
 
 
 def test_without_a_usable_outline_or_summary_there_is_still_an_answer(world):
