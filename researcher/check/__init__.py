@@ -2,6 +2,7 @@
 
 from researcher.check.appeal import Case, Hearing, Referee
 from researcher.check.checker import Checker
+from researcher.check.dates import is_day
 from researcher.check.figures import date_in, stated_values
 from researcher.check.quotes import Quote, quotes_in
 from researcher.check.strength import Strength, how_checked
@@ -20,6 +21,7 @@ __all__ = [
     "Verdict",
     "date_in",
     "how_checked",
+    "is_day",
     "quotes_in",
     "stated_values",
     "subject_of_unknown",

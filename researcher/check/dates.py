@@ -23,8 +23,12 @@ def with_datelines(figures: Sequence[Token], quotes: list[Quote], sources: Sourc
 
 
 def is_implied(figure: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
-    is_day = any(figure in pair and CALENDAR_MONTH in (token.unit for token in pair) for pair in pairwise(tokens))
-    return (is_day and figure.text in _days_named(quotes)) or _is_implied_year(figure, tokens, quotes)
+    is_named = is_day(figure, tokens) and figure.text in _days_named(quotes)
+    return is_named or _is_implied_year(figure, tokens, quotes)
+
+
+def is_day(figure: Token, tokens: Sequence[Token]) -> bool:
+    return any(figure in pair and CALENDAR_MONTH in (token.unit for token in pair) for pair in pairwise(tokens))
 
 
 def _days_named(quotes: Sequence[Quote]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from researcher.check import Finding, Quote, how_checked, quotes_in
+from researcher.check import Finding, Quote, how_checked, is_day, quotes_in
 from researcher.events import Event
 from researcher.export.links import quote_link
 from researcher.export.wording import counted
@@ -12,6 +12,7 @@ from researcher.models.small import SmallModels
 from researcher.records import Citation, LeftOut, Report, Section, Sentence, Source
 from researcher.store.pages import Store
 from researcher.text.language import language_of
+from researcher.text.passages import ends_sentence
 from researcher.text.terms import key_terms, likeness
 from researcher.text.tokens import tokenise
 
@@ -99,9 +100,10 @@ class Composition:
         vars(self).update({name: copy(value) for name, value in snapshot.items()})
 
     def citations(self, sentence: str, quotes: Iterable[Quote]) -> tuple[Citation, ...]:
-        """A mark links to the first, so that is the one with the sentence's amounts."""
-        amounts = [t for t in tokenise(sentence, language_of(sentence)) if t.kind == "figure" and not t.is_date]
-        ordered = sorted(quotes, key=lambda quote: -sum(amount in quote.words for amount in amounts))
+        """A mark links to the first, so that is the one with the sentence's amounts, and no title or byline."""
+        tokens = tokenise(sentence, language_of(sentence))
+        amounts = [t for t in tokens if t.kind == "figure" and not (t.is_date or is_day(t, tokens))]
+        ordered = sorted(quotes, key=lambda q: (-sum(a in q.words for a in amounts), not ends_sentence(q.text)))
         return tuple(dict.fromkeys(map(self._cite, ordered)))
 
     def _cite(self, quote: Quote) -> Citation:

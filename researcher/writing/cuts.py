@@ -20,8 +20,10 @@ def main_clause(sentence: str) -> str:
 
 
 def undated(sentence: str) -> str:
-    """Without its date. An amount may hold only for that date, so a sentence with another figure stays whole."""
-    rest = _WHEN.sub("", sentence, count=1)
+    """Without its date. An amount may hold only for that date, so none may be in the words that it opens or closes."""
+    if not (when := _WHEN.search(sentence)):
+        return ""
+    head, tail = sentence[: when.start()], sentence[when.end() :]
+    governed, rest = head or tail, head + tail
     least = _CLAUSE_WORDS if _ONLY_DATED.search(rest) else _EVENT_WORDS
-    is_sound = rest != sentence and len(rest.split()) >= least and not any(map(str.isdigit, rest))
-    return capitalised(rest) if is_sound else ""
+    return capitalised(rest) if len(rest.split()) >= least and not any(map(str.isdigit, governed)) else ""

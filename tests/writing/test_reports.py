@@ -233,6 +233,11 @@ def test_a_sound_main_clause_outlives_a_closing_one_that_only_adds_to_it(world, 
         ("Later in 1990, a glacier carved the basin of Orvane.", ["A glacier carved the basin of Orvane."]),
         ("A glacier carved Orvane in 1990.", ["A glacier carved Orvane."]),
         ("The Orvane basin was carved in 1990.", []),
+        ("In 1990, the hydropower dam's turbines generate 240 megawatts.", []),
+        (
+            "The hydropower dam at Orvane opened in 1990, and its turbines generate 240 megawatts.",
+            ["The hydropower dam at Orvane opened, and its turbines generate 240 megawatts."],
+        ),
         ("The hydropower dam's turbines generate 240 megawatts in 1990.", []),
     ],
 )
@@ -250,6 +255,14 @@ def test_a_mark_links_to_the_quote_with_the_sentences_amount(world):
     world.replies["write"] = "The steam ferry company sells summer tickets at the pier for $14."
     (sentence,) = world.report("What do steam ferry tickets cost?").sections[0].sentences
     assert sentence.citations[0].quote == "Each costs $14."
+
+
+def test_a_mark_links_to_a_sentence_before_a_byline(world):
+    news = "The steam ferry company began to refund summer tickets."
+    world.web.add("/refunds", "Refunds", f"By the steam ferry desk on June 2, 2015\n\n{news}")
+    world.replies["write"] = f"On June 2, 2015, t{news[1:]}"
+    (sentence,) = world.report("When did steam ferry refunds begin?").sections[0].sentences
+    assert [citation.quote == news for citation in sentence.citations] == [True, False]
 
 
 def test_filler_neither_stops_the_model_nor_counts_as_a_failure(world):
