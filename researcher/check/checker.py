@@ -1,5 +1,6 @@
 """Decide what a sentence is, and whether stored passages support it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from scraper.urls import urls_in
 LONGEST_CLAIM = 1500
 _FOREIGN_SHARE = 0.25  # One stray foreign passage is not worth downloading the largest of the small models.
 _MOST_CITED = 6
+_HEADING_DATE = re.compile(r" \(\d{4}-\d\d-\d\d\)$")
 _TITLE_WORDS = 5  # Fewer may be the answer itself, such as a film's name.
 _PASSAGES_HEARD, _FINDINGS_HEARD = (8, 30), (40, 150)  # At first, and before a refusal stands.
 
@@ -109,9 +111,7 @@ class Checker:
         if kinds.PLEASANTRY.fullmatch(text) or not any(map(str.isalnum, text)):
             return True
         titles = (quote for quote in self._sources.quotes if quote.index == TITLE)
-        if not ends_sentence(text) and any(
-            title.text.startswith(text.removesuffix(f" ({title.passage.published})")) for title in titles
-        ):
+        if not ends_sentence(text) and any(title.text.startswith(_HEADING_DATE.sub("", text)) for title in titles):
             return len(text.split()) >= _TITLE_WORDS  # The model is listing its sources.
         if not kinds.LEAD_IN.search(text) or "," in text:
             return False

@@ -311,6 +311,7 @@ def test_a_links_date_counts_but_its_words_support_nothing():
     assert check("Halden Metals closed.", page).kind == "refused"
 
 
-def test_a_pages_heading_copied_from_the_prompt_is_no_finding():
+@pytest.mark.parametrize("published", ["2016-03-29", None])
+def test_a_pages_heading_copied_from_the_prompt_is_no_finding(published):
     title = "Court rules that Norvik broke the law"
-    assert check(f"{title} (2016-03-29)", title=title, published="2016-03-29").kind == "filler"
+    assert check(f"{title} (2016-03-29)", title=title, published=published).kind == "filler"
