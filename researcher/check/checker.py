@@ -89,8 +89,8 @@ class Checker:
         quotes = with_datelines(figures, quotes or [], sources)
         if not hold_the_figures(quotes):
             return first
-        # The first quote is the one that the citation links to.
-        quotes.sort(key=lambda quote: -sources.weight(t for t in statement.content if t in quote.words))
+        # The first quote is the one that the citation links to, and a footer with only its year must not be.
+        quotes.sort(key=lambda q: -sources.weight(t for t in statement.content if t in q.words and not t.is_date))
         if isinstance(sources, Grounds):
             return Verdict("assessment" if is_reading else "finding", tuple(dict.fromkeys(sources.behind(quotes))))
         _, is_anothers = other_subject(statement, quotes, sources) or ("", False)
