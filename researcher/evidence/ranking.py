@@ -82,14 +82,15 @@ class Ranker:
             Ranked(passage, 0, 0, lifted=True) for passage in sorted(passages, key=lambda passage: passage.position)
         ]
 
-    def read_on(self, passages: Sequence[Passage]) -> list[Passage]:
+    def read_on(self, question: str, passages: Sequence[Passage]) -> list[Passage]:
         """What stands around them on their best pages, nearest first. A story's details seldom repeat its subject."""
         pages, distances = list(dict.fromkeys(p.page_id for p in passages))[:_PAGES_READ_ON], dict[Passage, float]()
         for passage in (passage for passage in passages if passage.page_id in pages):
             for other in self.store.beside(passage, _REACH):
                 distance = abs(other.position - passage.position) + (other.position < passage.position) / 2
                 distances[other] = min(distance, distances.get(other, distance))
-        unread = (p for p in distances if p not in passages and not (is_menu(p) or self._is_comment(p)))
+        wanted = key_terms(question)
+        unread = (passage for passage in distances if not (passage in passages or self._is_clutter(passage, wanted)))
         return sorted(unread, key=distances.__getitem__)
 
     def _by_keywords(self, wanted: list[str], named: set[str]) -> list[Ranked]:
@@ -100,7 +101,7 @@ class Ranker:
             subjects.setdefault(passage.page_id, set()).update(named & (passage.terms | passage.title_terms))
         ranked = []
         for passage, score in found:
-            clutter = is_menu(passage) or is_stuffed(passage, wanted) or self._is_comment(passage)
+            clutter = self._is_clutter(passage, wanted)
             prior = SEARCH_RANK_WEIGHT / (1 + passage.search_rank / 2) + POSITION_WEIGHT / (1 + passage.position / 4)
             prior += SUBJECT_WEIGHT * len(subjects[passage.page_id]) / (len(named) or 1) - CLUTTER_COST * clutter
             held = (passage.terms | passage.title_terms).intersection(wanted)
@@ -124,6 +125,9 @@ class Ranker:
             for place, item in enumerate(ranked)
         ]
         return sorted(moved, key=lambda item: -item.score)
+
+    def _is_clutter(self, passage: Passage, wanted: list[str]) -> bool:
+        return is_menu(passage) or is_stuffed(passage, wanted) or self._is_comment(passage)
 
     def _is_comment(self, passage: Passage) -> bool:
         if passage.is_document:  # Minutes and letters say "I" too.

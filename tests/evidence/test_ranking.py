@@ -148,12 +148,12 @@ def test_contracts_from_one_template_are_separate_documents_and_each_fee_comes_w
     assert [source.copies for source in report.sources] == [()] * 5
 
 
-def test_a_page_is_read_on_from_its_best_passage_nearest_first_and_without_its_menus(store):
+def test_a_page_is_read_on_from_its_best_passage_nearest_first_and_without_its_clutter(store):
     menu = " ".join(f"Home News Sport{letter} Weather" for letter in "abcdefghijklmnopqrst")
     parts = [
         f"{opening} {'The story runs long. ' * 14}" for opening in ("Before.", "The ferry sank.", "Next.", "Last.")
     ]
-    store.add(Page("http://news/", "", "\n".join([*parts, menu]), None), [])
+    store.add(Page("http://news/", "", "\n".join([*parts, "Ferry sank, ferry sank. " * 18, menu]), None), [])
     ranker = Ranker(store, SmallModels(False))
-    around = ranker.read_on([ranker.rank("ferry sank")[0].passage])
+    around = ranker.read_on("ferry sank", [ranker.rank("ferry sank")[0].passage])
     assert [passage.text.split()[0] for passage in around] == ["Next.", "Before.", "Last."]
