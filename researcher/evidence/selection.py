@@ -58,6 +58,13 @@ def relevant(ranked: Sequence[Ranked]) -> list[Ranked]:
     ]
 
 
+def without_strays(ranked: Sequence[Ranked], pages: Iterable[int]) -> list[Ranked]:
+    """Far down, one shared word is enough to be ranked. Such a passage must not rise when others are filtered out."""
+    read = {item.passage.page_id for item in ranked if item.relevance is not None}
+    wanted = {*read, *pages, *(item.passage.page_id for item in ranked[:_BEST])}
+    return [item for item in ranked if not read or item.passage.page_id in wanted or item.coverage >= SURE_COVERAGE]
+
+
 def spread(passages: Iterable[Passage], most_a_page: int) -> list[Passage]:
     """The same passages, with those beyond a page's share put behind all others."""
     taken, turns = Counter[int](), {}

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 from researcher import prompts
 from researcher.evidence.briefing import pages_of, shortened, with_evidence, within
 from researcher.evidence.ranking import Ranked, Ranker
-from researcher.evidence.selection import interleaved, relevant, spread, state_of
+from researcher.evidence.selection import interleaved, relevant, spread, state_of, without_strays
 from researcher.models.depth import Depth
 from researcher.models.model import Model
 from researcher.prompts import Prompt
@@ -113,9 +113,10 @@ class Outline:
             return self.rank(reranked=reranked)
         topic = self.brief.wordings[-1]
         own = set(key_terms(f"{item.heading} {item.question}")).difference(terms(topic))
+        ranked = self._ranker.rank(anchored(item.question, subject_of(topic)), reranked=reranked)
         return [
             found
-            for found in self._ranker.rank(anchored(item.question, subject_of(topic)), reranked=reranked)
+            for found in without_strays(ranked, item.pages)
             if not own or own & (found.passage.terms | found.passage.title_terms) or found.passage.page_id in item.pages
         ]
 

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from researcher.evidence.ranking import RERANKED, Ranker
-from researcher.evidence.selection import relevant, spread
+from researcher.evidence.ranking import RERANKED, Ranked, Ranker
+from researcher.evidence.selection import relevant, spread, without_strays
 from researcher.models.small import SmallModels
 from researcher.store.folder import RunFolder
 from researcher.text.passages import Passage
@@ -157,3 +157,10 @@ def test_a_page_is_read_on_from_its_best_passage_nearest_first_and_without_its_c
     ranker = Ranker(store, SmallModels(False))
     around = ranker.read_on("ferry sank", [ranker.rank("ferry sank")[0].passage])
     assert [passage.text.split()[0] for passage in around] == ["Next.", "Before.", "Last."]
+
+
+@pytest.mark.parametrize(("relevance", "pages"), [(1.0, [1, 3, 4]), (None, [1, 2, 3, 4])])
+def test_a_page_that_the_reranker_never_read_needs_more_than_one_shared_word(relevance, pages):
+    best = [Ranked(Passage(n, 1, ""), 1, 1, relevance) for n in range(10)]
+    rest = [Ranked(Passage(10 + page, page, ""), 0, coverage) for page, coverage in ((2, 0.3), (3, 0.3), (4, 0.6))]
+    assert sorted({item.passage.page_id for item in without_strays(best + rest, pages=[3])}) == pages
