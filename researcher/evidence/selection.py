@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 
 from researcher.evidence.ranking import Ranked
 from researcher.records import ItemState
+from researcher.text.language import language_of
 from researcher.text.passages import Passage
 
 # The re-ranker's logit where there is one, and otherwise the share of the question's terms.
@@ -59,10 +60,16 @@ def relevant(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def without_strays(ranked: Sequence[Ranked], pages: Iterable[int]) -> list[Ranked]:
-    """Far down, one shared word is enough to be ranked. Such a passage must not rise when others are filtered out."""
-    read = {item.passage.page_id for item in ranked if item.relevance is not None}
-    wanted = {*read, *pages, *(item.passage.page_id for item in ranked[:_BEST])}
-    return [item for item in ranked if not read or item.passage.page_id in wanted or item.coverage >= SURE_COVERAGE]
+    """Where the re-ranker has spoken, a passage that it could have read needs more than a shared word or two."""
+    if all(item.relevance is None for item in ranked):
+        return list(ranked)
+    hopeful = (item for item in ranked if item.relevance is not None and item.relevance > HOPELESS)
+    wanted = {*pages, *(item.passage.page_id for item in hopeful)}
+    return [
+        item
+        for item in ranked
+        if item.passage.page_id in wanted or item.coverage >= SURE_COVERAGE or language_of(item.passage.text) != "en"
+    ]
 
 
 def spread(passages: Iterable[Passage], most_a_page: int) -> list[Passage]:

@@ -161,6 +161,7 @@ def test_a_page_is_read_on_from_its_best_passage_nearest_first_and_without_its_c
 
 @pytest.mark.parametrize(("relevance", "pages"), [(1.0, [1, 3, 4]), (None, [1, 2, 3, 4])])
 def test_a_page_that_the_reranker_never_read_needs_more_than_one_shared_word(relevance, pages):
-    best = [Ranked(Passage(n, 1, ""), 1, 1, relevance) for n in range(10)]
-    rest = [Ranked(Passage(10 + page, page, ""), 0, coverage) for page, coverage in ((2, 0.3), (3, 0.3), (4, 0.6))]
-    assert sorted({item.passage.page_id for item in without_strays(best + rest, pages=[3])}) == pages
+    text = "The ferry is one of the oldest on the lake."
+    best = Ranked(Passage(1, 1, text), 1, 1, relevance)
+    rest = [Ranked(Passage(page, page, text), 0, coverage) for page, coverage in ((2, 0.3), (3, 0.3), (4, 0.6))]
+    assert [item.passage.page_id for item in without_strays([best, *rest], pages=[3])] == pages
