@@ -82,7 +82,9 @@ class Checker:
         quotes: list[Quote] | None = None
         for offered in _offers(statement, sources, claim.pointed_at):
             ruling = ask(Case(statement.in_full, offered, before, is_reading))
-            if (quotes := quotes if ruling is None else ruling) != []:
+            if ruling is not None:  # Silence at the second hearing leaves the first one's refusal.
+                quotes = ruling
+            if quotes != []:
                 break
         if quotes == []:
             return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from researcher.check.verdicts import Claim
 from researcher.text.language import language_of
+from researcher.text.passages import is_open
 from researcher.text.terms import function_words
 from researcher.text.tokens import Token, tokenise
 
@@ -120,9 +121,8 @@ def _parts(text: str, language: str) -> list[str]:
         head = text[start : joint.start()]
         ends_list = joint[0] == ", and " and "," in head and size(head.rpartition(",")[2]) <= _PART_WORDS + 1
         ends_list = ends_list and not _NEW_SUBJECT.match(text, joint.end())
-        in_quotation = head.count('"') % 2 or head.count("(") > head.count(")") or head.count("“") > head.count("”")
         if (
-            not (ends_list or in_quotation)
+            not (ends_list or is_open(head))
             and min(size(head), size(text[joint.end() :]) + ("and" not in joint[0])) >= _PART_WORDS
         ):
             parts.append(head)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from researcher.evidence.briefing import pages_of
 from researcher.evidence.clutter import is_menu, is_stuffed, thread_start
 from researcher.models.small import SmallModels
 from researcher.store.pages import Store
@@ -84,7 +85,7 @@ class Ranker:
 
     def read_on(self, question: str, passages: Sequence[Passage]) -> list[Passage]:
         """What stands around them on their best pages, nearest first. A story's details seldom repeat its subject."""
-        pages, distances = list(dict.fromkeys(p.page_id for p in passages))[:_PAGES_READ_ON], dict[Passage, float]()
+        pages, distances = pages_of(passages)[:_PAGES_READ_ON], dict[Passage, float]()
         for passage in (passage for passage in passages if passage.page_id in pages):
             for other in self.store.beside(passage, _REACH):
                 distance = abs(other.position - passage.position) + (other.position < passage.position) / 2

@@ -112,6 +112,11 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-8:]))
 
 
+def is_open(text: str) -> bool:
+    """Whether a quotation or a bracket has yet to close."""
+    return bool(text.count('"') % 2) or any(text.count(start) > text.count(end) for start, end in ("()", "“”"))
+
+
 def is_question(text: str) -> bool:
     return text.endswith(("?", "？", "؟"))
 

@@ -2,7 +2,8 @@
 
 import re
 
-from researcher.writing.tidying import capitalised, is_open
+from researcher.text.passages import is_open
+from researcher.writing.tidying import capitalised
 
 _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
 _LIMITING = frozenset("according assuming barring citing depending during excluding pending providing quoting".split())

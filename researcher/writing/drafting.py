@@ -131,7 +131,7 @@ class Drafter:
         task, model = drafting.task, self._model
         reply = min(max(self._depth.reply, int(_TOKENS_A_WORD * task.words)), model.context // 4)
         fit = partial(shortened, count=model.count_tokens)
-        said = " ".join(_likely_repeats(task, earlier, model)) if self._depth.capable else ""
+        said = " ".join(_likely_repeats(task, earlier, model)) if self._depth.capable and not task.restates else ""
         details = dict.fromkeys(_DETAILS) | {**task.details}
         build = partial(
             prompts.render,
@@ -176,7 +176,7 @@ class Drafter:
             with closing(drafts_of(self._model, prompt, reply, drafting.task.language, self._cancel)) as drafts:
                 for draft in drafts:
                     drafting.steps.put(draft)
-                    drafting.written = [*drafting.written, draft.text]
+                    drafting.written.append(draft.text)
         except ReplyCut as cut:
             if drafting.written:
                 raise

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from researcher.records import BlockKind
-from researcher.text.passages import ends_sentence
-from researcher.writing.tidying import LITERAL_BRACKET, Tag, Written, as_sentence, is_open, sentences_in
+from researcher.text.passages import ends_sentence, is_open
+from researcher.writing.tidying import LITERAL_BRACKET, Tag, Written, as_sentence, sentences_in
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _PARSER.disable(["code", "lheading", "reference"])

@@ -71,8 +71,10 @@ class Evidence:
     def _read_on(self, ranked: list[Ranked], budget: int, least_ranked: int = 0) -> list[Ranked]:
         room = budget // _TOKENS_A_PASSAGE
         first = max(int(_RANKED_SHARE * room), least_ranked)
+        if first >= room:
+            return ranked
         best, topic = [item.passage for item in ranked[:first]], self._outline.brief.wordings[-1]
-        around = self._ranker.read_on(topic, best)[: max(room - first, 0)]
+        around = self._ranker.read_on(topic, best)[: room - first]
         rest = [item for item in ranked[first:] if item.passage not in around]
         return [*ranked[:first], *(Ranked(passage, 0, 0, lifted=True) for passage in around), *rest]
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.text.passages import Span, ends_sentence, sentence_spans
+from researcher.text.passages import Span, ends_sentence, is_open, sentence_spans
 from scraper.text import one_line
 
 Tag = Literal["assessment", "unknown"]
@@ -66,11 +66,6 @@ def capitalised(text: str) -> str:
 
 def as_sentence(clause: str) -> str:
     return capitalised(clause) if ends_sentence(clause) else f"{capitalised(clause)}."
-
-
-def is_open(text: str) -> bool:
-    """Whether a quotation or a bracket has yet to close."""
-    return bool(text.count('"') % 2) or any(text.count(start) > text.count(end) for start, end in ("()", "“”"))
 
 
 def _rejoined(text: str, spans: list[Span], marked: list[int]) -> list[Span]:
