@@ -62,7 +62,8 @@ class Checker:
         lacking = tuple(s.text for s, verdict in zip(unknowns, verdicts, strict=True) if verdict.kind == "unknown")
         verdicts += self._stated([s for s in statements if s not in unknowns], claim, grounds)
         verdict = replace(_joined(verdicts, text, hedged=bool(opening and not opening["firm"])), unknowns=lacking)
-        return Verdict("filler") if verdict.kind == "assessment" and is_question(text) else verdict
+        leads_on = is_question(text) or text.endswith((":", "："))
+        return Verdict("filler") if verdict.kind == "assessment" and leads_on else verdict
 
     def appeal(self, claim: Claim, first: Verdict, findings: Sequence[Finding], ask: Hearing) -> Verdict:
         """The referee may vouch for a meaning. Figures, and whose document they are in, stay for code to decide."""

@@ -139,6 +139,7 @@ class Editor:
             self._leave_out(draft, "it repeats what was already said")
         elif verdict.kind == "unknown":
             self._admit(draft)
+            self._after_a_gap = True
         elif verdict.kind == "refused":
             self._composition.dropped += 1
             self._composition.lost_an_opening |= not self._section.sentences

@@ -1,13 +1,15 @@
 """Share the stored passages out among a report's sections."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
 
+from researcher.evidence.clutter import is_menu
 from researcher.evidence.mentions import unmentioned
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
-from researcher.evidence.selection import any_bears_on, interleaved, relevant, spread
+from researcher.evidence.selection import any_bears_on, bears_on, interleaved, relevant, spread
 from researcher.text.language import language_of
 from researcher.text.passages import Passage
 from researcher.text.question import Question
@@ -19,6 +21,7 @@ _TOKENS_A_PASSAGE, _PAGE_SHARE = 100, 0.7
 _TIE_WEIGHT = 0.6
 _ITS_OWN = 0.25  # Of a section's room: so many of its best passages are shown to it, whoever else has had them.
 _LEADERS = 2
+_LEDE = 3  # Passages.
 _RANKED_SHARE, _RANKED_FOR_AN_ANSWER = 0.6, 28  # After that much of a prompt, or passages, its best pages are read on.
 _DOCUMENTS_SKIMMED = 10
 _ANSWERED_ANYWAY = 5.0  # A re-ranker this sure has found the answer, whatever name the page lacks.
@@ -54,6 +57,8 @@ class Evidence:
         parts = [self._ranked_for(item) for item in items if item.question != self._outline.brief.wordings[0]]
         leads = self._outline.leads(reranked=_LEAD_RERANKED) if self._outline.brief.survey else []
         ranked = interleaved([self.whole, interleaved(parts), _best_of(leads)])
+        if tied := {page for item in items for page in item.pages}:  # The model has seen the others and passed them by.
+            ranked.sort(key=lambda r: r.passage.page_id not in tied and not (r.relevance is not None and bears_on(r)))
         return arranged(self._read_on(ranked, budget, _RANKED_FOR_AN_ANSWER), budget, self._ranker)
 
     def for_section(self, item: Item, budget: int) -> list[Passage]:
@@ -85,7 +90,11 @@ class Evidence:
         own = [replace(r, score=r.score + _TIE_WEIGHT * (r.passage.page_id in item.pages)) for r in own]
         own.sort(key=lambda r: -r.score)
         pages = {*item.pages, *(r.passage.page_id for r in own[:_LEADERS])}
-        return interleaved([own, [r for r in self.whole if r.passage.page_id in pages]])
+        # The model may have tied a page by its title, which the ranking passed over. Its opening tells that story.
+        found = Counter(r.passage.page_id for r in own)
+        openings = (self._ranker.openings([page]) for page in item.pages if found[page] < _LEDE)
+        ledes = interleaved([r for r in opening if not is_menu(r.passage)][:_LEDE] for opening in openings)
+        return interleaved([own, ledes, [r for r in self.whole if r.passage.page_id in pages]])
 
 
 def _best_of(leads: Sequence[Sequence[Ranked]]) -> list[Ranked]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
@@ -24,7 +24,9 @@ from researcher.text.terms import key_terms, likeness, terms
 from researcher.writing.brief import Brief, brief_from_wording
 from scraper.text import one_line
 
-_TOKENS_A_SECTION = 70
+Length = Literal["short", "medium", "long"]
+
+_TOKENS_A_SECTION = 76
 _LEAST_SECTIONS = 3  # Left to itself, a small model stops after its first.
 _HEADING_CHARACTERS, _QUESTION_CHARACTERS = 90, 240
 _SAME_SECTION = 0.75
@@ -36,6 +38,7 @@ _TITLES_SHARE = 0.25  # Of the digest's budget, on top of it.
 @dataclass(frozen=True, kw_only=True)
 class Item(OutlineItem):
     pages: tuple[int, ...] = ()  # Those that the model tied to it.
+    length: Length = "long"  # How much of it the reader needs, in the model's view.
     asked: bool = False  # The user's own, so it is reported even if nothing is found.
     by_user: bool = False  # Added during or after the research, so it has a section whatever the report's form.
 
@@ -62,6 +65,7 @@ class _Section(BaseModel):
     heading: str
     question: str = ""
     sources: Annotated[list[int], Field(json_schema_extra={"maxItems": 6})] = []
+    length: Length = "long"
     form: Form = "prose"
 
     model_config = ConfigDict(json_schema_extra={"required": ["heading", "question", "sources"]})
@@ -235,5 +239,5 @@ def _distinct(sections: Sequence[_Section], pages: Sequence[int]) -> tuple[Item,
         others = (frozenset(key_terms(f"{item.heading} {item.question}")) for item in items)
         if key_terms(heading) and all(likeness(gist, other) < _SAME_SECTION for other in others):
             tied = tuple(pages[label - 1] for label in section.sources if 0 < label <= len(pages))
-            items.append(Item(heading=heading, question=question, form=section.form, pages=tied))
+            items.append(Item(heading=heading, question=question, form=section.form, pages=tied, length=section.length))
     return tuple(items)

@@ -17,7 +17,7 @@ from researcher.writing.desk import Desk
 from researcher.writing.drafting import Drafter, Drafting
 from researcher.writing.evidence import Evidence
 from researcher.writing.extracts import QUOTES_FOR_AN_ANSWER, add_quotes, best_quotes
-from researcher.writing.outline import Item
+from researcher.writing.outline import Item, Length
 from researcher.writing.tasks import Task, restating
 from researcher.writing.tidying import capitalised
 
@@ -25,6 +25,8 @@ _QUOTES_WITHOUT_MODEL = 8
 _SUMMARY_WORDS, _CLOSING_WORDS = 80, 100
 _SUMMARY_SHARE, _LEAST_SUMMARY_WORDS = 0.15, 25  # A longer summary of a short report only says it twice.
 _SHORT_WORDS = 600
+_SHARES: dict[Length, float] = {"short": 0.3, "medium": 0.6, "long": 1}  # Of the depth's words for a section.
+_ONE_STORY = 1.25  # Sections that come to no more than this are one answer, which needs no summary to repeat it.
 _PROSE_SHARE = 0.88  # Of the user's length. Headings and unknowns take the rest.
 _AIM = 0.85  # Of a limit, since a model overshoots what it is asked for.
 
@@ -77,7 +79,7 @@ class ReportWriter:
         with closing(self._desk.drafter(self._cancel)) as drafter:
             depth = self._model.depth()
             planned = [item for item in outline.items if not item.by_user]
-            in_sections = outline.brief.has_sections and len(planned) > 1
+            in_sections = outline.brief.has_sections and self._extent(planned) > _ONE_STORY
             if not in_sections:
                 self._write_answer(drafter, planned, depth)
             self._write_sections(drafter, [item for item in outline.items if in_sections or item.by_user], depth)
@@ -85,6 +87,10 @@ class ReportWriter:
                 self._publisher.publish(drafter.start(self._closing(depth)))
             if in_sections:
                 self._write_summary(drafter, planned, depth)
+
+    def _extent(self, items: Sequence[Item]) -> float:
+        """In full sections. A length that the user asked for overrules the outline's."""
+        return len(items) if self._outline.brief.words else sum(_SHARES[item.length] for item in items)
 
     def _has_evidence(self) -> bool:
         with self._desk.progress.waiting("ranking the findings"):
@@ -143,10 +149,10 @@ class ReportWriter:
     def _answer(self, items: Sequence[Item], depth: Depth) -> Task:
         brief = self._outline.brief
         scale = 2 if brief.survey and not (brief.words and brief.words < depth.answer_words) else 1
-        budget, words = (
-            scale * depth.answer_evidence,
-            scale * depth.section_words if brief.survey else depth.answer_words,
-        )
+        budget, words = scale * depth.answer_evidence, depth.answer_words
+        if brief.survey:
+            is_brief = not brief.words and any(item.length != "long" for item in items)
+            words = int(min(scale, max(self._extent(items), 1) if is_brief else scale) * depth.section_words)
         covers = [item.heading for item in items] if brief.survey and len(items) > 1 else []
         return replace(
             self._task(self._labels.answer, words, budget, whole=True),
@@ -160,8 +166,9 @@ class ReportWriter:
         is_topic = not depth.capable and not is_question(item.question)
         topic = anchored(item.question, subject_of(self._outline.brief.wordings[-1]))
         subject = f"What are the most important facts about {topic}?" if is_topic else item.question
+        words = int(self._extent([item]) * depth.section_words)
         return replace(
-            self._task(capitalised(item.heading), depth.section_words, depth.section_evidence),
+            self._task(capitalised(item.heading), words, depth.section_evidence),
             kind="theme",
             passages=self._evidence.for_section(item, depth.section_evidence),
             form=item.form,

@@ -1,3 +1,4 @@
+import re
 import threading
 
 from researcher import Assessed, Pause, Stop
@@ -161,3 +162,43 @@ def test_a_section_is_shown_how_its_best_page_goes_on(world):
     world.replies |= {"plan": plan_of(["otters", *THEMES[:4]]), "outline": outline_of(["winter ice", "otters"])}
     world.report(SURVEY)
     assert ["130,000" in prompt.user for prompt in world.prompts("write")] == [False, True]
+
+
+def with_lengths(*lengths):
+    sections = outline_of(THEMES)["sections"]
+    return {"sections": [section | {"length": length} for section, length in zip(sections, lengths, strict=False)]}
+
+
+def words_asked(world):
+    return [int(re.search(r"at most (\d+) words", prompt.user)[1]) for prompt in world.prompts("write")]
+
+
+def test_a_section_is_as_long_as_the_outline_says_that_the_reader_needs(world):
+    world.replies["outline"] = with_lengths("short", "medium", "long", "about a page")
+    world.report(SURVEY, depth="deep")
+    assert words_asked(world) == [90, 180, 300, 300]
+
+
+def test_a_few_short_sections_are_one_answer_with_no_summary_to_repeat_it(world):
+    world.replies["outline"] = with_lengths("short", "short", "short")
+    assert headings(world.report(SURVEY, depth="deep")) == ["Answer"]
+    assert (words_asked(world), world.prompts("summary")) == ([300], [])
+    assert "Cover: Fish char; Winter ice; Glacier geology" in world.prompts("write")[0].user
+
+
+def test_the_users_length_overrules_the_outlines(world):
+    world.replies["outline"] = with_lengths("short", "short", "short")
+    world.report(f"{SURVEY} Write 1500 words.", depth="deep")
+    assert [words > 300 for words in words_asked(world)] == [True] * 3
+
+
+def test_a_page_that_the_outline_ties_to_a_section_is_shown_to_it_whatever_its_words(world):
+    def outline(request):
+        label = re.search(r"^\[(\d+)\] Crews", request.user, re.M)
+        sections = outline_of(["winter ice", "labour disputes"])["sections"]
+        return {"sections": [sections[0], sections[1] | {"sources": [int(label[1])] if label else []}]}
+
+    world.web.add("/strike", "Crews", "The crews won a pay rise.")
+    world.replies |= {"plan": plan_of(["crews pay rise", *THEMES[:4]]), "outline": outline}
+    world.report(SURVEY)
+    assert ["pay rise" in prompt.user for prompt in world.prompts("write")] == [False, True]
