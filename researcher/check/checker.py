@@ -62,6 +62,8 @@ class Checker:
         lacking = tuple(s.text for s, verdict in zip(unknowns, verdicts, strict=True) if verdict.kind == "unknown")
         verdicts += self._stated([s for s in statements if s not in unknowns], claim, grounds)
         verdict = replace(_joined(verdicts, text, hedged=bool(opening and not opening["firm"])), unknowns=lacking)
+        if verdict.kind == "assessment" and not (claim.marked or claim.restates or opening):
+            verdict = replace(verdict, is_presumed=True)
         leads_on = is_question(text) or text.endswith((":", "："))
         return Verdict("filler") if verdict.kind == "assessment" and leads_on else verdict
 
@@ -88,7 +90,8 @@ class Checker:
             if quotes != []:
                 break
         if quotes == []:
-            return first if first.reason else Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)
+            refusal = Verdict("refused", first.quotes, UNSUPPORTED, unknowns=first.unknowns)
+            return first if first.reason or first.is_presumed else refusal
         quotes = with_datelines(figures, quotes or [], sources)
         if not hold_the_figures(quotes):
             return first

@@ -27,11 +27,12 @@ class Verdict:
     awaits_findings: bool = False  # It reads as an assessment, so more findings may yet bear it out.
     is_final: bool = False  # A refusal that no appeal can overturn.
     is_narrow: bool = False  # It passed on its words, though the judge was not convinced.
+    is_presumed: bool = False  # Taken for an assessment by its wording, though the model did not mark it as one.
     unknowns: tuple[str, ...] = ()  # Its clauses that rightly say what the sources lack.
 
     @property
     def is_doubtful(self) -> bool:
-        return not self.is_final if self.kind == "refused" else self.is_narrow
+        return not self.is_final if self.kind == "refused" else self.is_narrow or self.is_presumed
 
 
 @dataclass(frozen=True)

@@ -96,8 +96,13 @@ class Token:
                 return False
             return bool(self.values & other.values) and len({self._measure, other._measure} - {None}) <= 1
         if "name" in (self.kind, other.kind):
-            return _same_name(self.text.lower(), other.text.lower())
+            return _same_name(_singular(self.text).lower(), _singular(other.text).lower())
         return self.key == other.key
+
+
+def _singular(name: str) -> str:
+    """Of initials, such as "PCs"."""
+    return name[:-1] if len(name) > 2 and name[-1] == "s" and name[:-1].isupper() else name
 
 
 @lru_cache(maxsize=50_000)

@@ -97,6 +97,7 @@ def test_a_changed_or_added_detail_is_refused_and_named(sentence, named, models)
         ("South Korea exported 40 ships in 2019.", "North Korea exported 40 ships in 2019.", False),
         ("In 2019, 40 ships were exported from Austria.", "Australia exported 40 ships in 2019.", False),
         ("In 2019, 40 ships were exported from Austria.", "Austria exported 40 ships in 2019.", True),
+        ("Orvik shipped its first PC in 2015.", "Orvik shipped its first PCs in 2015.", True),
         ("There is no evidence that the dye harms bees.", "The dye harms bees.", False),
         ("It is a myth that the dye harms bees.", "The dye harms bees.", False),
         ("Does the dye harm bees? No.", "The dye harms bees.", False),

@@ -138,3 +138,12 @@ def test_a_summarys_refusal_is_heard_again_with_more_findings():
         claim, Verdict("refused"), findings, lambda case: cases.append(case) or []
     )
     assert [len(case.quotes) for case in cases] == [40, 60]
+
+
+@pytest.mark.parametrize(
+    ("mark", "upheld", "kind"), [("", 1, "finding"), ("", 0, "assessment"), (" [reading]", 1, "assessment")]
+)
+def test_a_reported_opinion_is_heard_as_a_finding_before_it_is_called_the_models_own(world, mark, upheld, kind):
+    reported = "The survey suggests great depth."
+    world.replies |= {"write": f"{ANSWER} {reported}{mark}", "appeal": referee(*[reported] * upheld)}
+    assert [sentence.kind for sentence in world.report().sections[0].sentences] == ["finding", kind]
