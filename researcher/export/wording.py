@@ -63,11 +63,11 @@ def blocks_of(section: Section) -> Sequence[Block]:
 
 
 def by_source(sentences: Sequence[Sentence]) -> dict[int, list[Citation]]:
-    """The distinct citations of each source, in the order they first appear."""
+    """By the sources' numbers, the distinct citations of each, in the order they first appear."""
     grouped: dict[int, list[Citation]] = {}
     for citation in dict.fromkeys(citation for sentence in sentences for citation in sentence.citations):
         grouped.setdefault(citation.source, []).append(citation)
-    return grouped
+    return dict(sorted(grouped.items()))
 
 
 def quotes_of(report: Report) -> dict[int, list[Citation]]:
@@ -78,7 +78,7 @@ def quote_numbers(report: Report) -> dict[Citation, str]:
     """Such as "3.2", for the second quote from source 3."""
     return {
         citation: f"{number}.{position}"
-        for number, citations in sorted(quotes_of(report).items())
+        for number, citations in quotes_of(report).items()
         for position, citation in enumerate(citations, 1)
     }
 

@@ -50,7 +50,7 @@ def _answer(report: Report, name: str) -> Markup:
 def _draft(sections: Sequence[Section], name: str) -> str:
     """Until the writing is whole, a source is known only by the links to it."""
     sentences = [sentence for section in sections for sentence in section.sentences]
-    cited = sorted(wording.by_source(sentences).items())
+    cited = wording.by_source(sentences).items()
     so_far = Report(
         question="",
         folder=Path(),
