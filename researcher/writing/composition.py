@@ -40,6 +40,7 @@ class Composition:
     left_out: list[LeftOut] = field(default_factory=list)
     dropped: int = 0  # Those of the sentences left out that failed the check.
     lost_an_opening: bool = False  # The check refused a sentence that would have begun its section.
+    lost_a_verdict: bool = False  # And that sentence was the model's own reading.
     upheld: int = 0  # Doubted by the check, and kept on appeal.
     narrow: list[str] = field(default_factory=list)  # Published, though no judge was convinced of them.
     notes: list[str] = field(default_factory=list)
@@ -76,6 +77,12 @@ class Composition:
         self.sections.sort(key=lambda section: section.kind != "answer")
         if self.sections and self.sections[0].kind == "theme":
             self.sections[0] = replace(self.sections[0], kind="answer")
+
+    def open_with_the_last_section(self) -> None:
+        """It becomes the first paragraph of the one before it."""
+        opening, body = self.sections.pop(), self.sections.pop()
+        sentences, blocks = opening.sentences + body.sentences, opening.blocks + body.blocks
+        self.sections.append(replace(body, sentences=sentences, blocks=blocks))
 
     def vouch(self, small_models: SmallModels, language: str) -> str:
         """How the sentences were checked. A weak check is also a note, so that the reader meets it first."""

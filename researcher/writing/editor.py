@@ -45,7 +45,7 @@ class Editor:
         self._pages = dict(enumerate(pages_of(shown), 1))
         self._earlier = list(composition.findings.values())
         self._passed: list[Finding] = []
-        self._said = [] if task.restates else list(self._earlier)
+        self._said = [] if task.restates and not task.joins else list(self._earlier)
         self._waiting: list[tuple[Draft, Claim, Verdict]] = []
         self._after_a_gap = False
         self.words_left = task.most_words
@@ -143,6 +143,7 @@ class Editor:
         elif verdict.kind == "refused":
             self._composition.dropped += 1
             self._composition.lost_an_opening |= not self._section.sentences
+            self._composition.lost_a_verdict |= not self._section.sentences and draft.tag == "assessment"
             self._leave_out(draft, verdict.reason)
             self._after_a_gap = True
             for clause in () if self._task.restates else verdict.unknowns:
@@ -163,7 +164,7 @@ class Editor:
         """Away from its section, "how the case ended" must say which case."""
         text = _THEY_DO_NOT.sub(r"The sources do not \1", standing_alone(draft))
         heading = set(key_terms(self._task.heading))
-        named = self._task.kind != "theme" or 2 * len(heading.intersection(terms(text))) > len(heading)
+        named = self._task.kind != "theme" or 2 * len(heading.intersection(terms(text))) >= len(heading)
         named = named or any(word[0].isupper() and stem(word) in heading for word in words(text)[1:])
         joint = " " if is_question(self._task.heading) else ": "
         self._composition.add_unknown(_unlinked(text) if named else f"{self._task.heading}{joint}{_unlinked(text)}")

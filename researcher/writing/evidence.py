@@ -63,7 +63,7 @@ class Evidence:
 
     def for_section(self, item: Item, budget: int) -> list[Passage]:
         """Empty if nothing bears on the item. A passage that an earlier section has a better claim to is left to it."""
-        if not (ranked := self._ranked_for(item)):
+        if not (ranked := self._ranked_for(item, thorough=True)):
             return []
         ranked = interleaved([ranked, _best_of(self._outline.leads_for(item, reranked=_LEAD_RERANKED))])
         room, places = budget // _TOKENS_A_PASSAGE, {r.passage.id: place for place, r in enumerate(ranked)}
@@ -83,9 +83,10 @@ class Evidence:
         rest = [item for item in ranked[first:] if item.passage not in around]
         return [*ranked[:first], *(Ranked(passage, 0, 0, lifted=True) for passage in around), *rest]
 
-    def _ranked_for(self, item: Item) -> list[Ranked]:
+    def _ranked_for(self, item: Item, *, thorough: bool = False) -> list[Ranked]:
         """The item's own passages, in turn with the question's best on the pages that are tied to it."""
-        ranked = self._outline.rank_for(item, reranked=_ITEM_RERANKED)
+        is_a_part = item.asked and item.question in self._outline.brief.parts  # A question in its own right.
+        ranked = self._outline.rank_for(item, reranked=RERANKED if is_a_part and thorough else _ITEM_RERANKED)
         own = relevant(ranked) if any_bears_on(ranked) else []
         own = [replace(r, score=r.score + _TIE_WEIGHT * (r.passage.page_id in item.pages)) for r in own]
         own.sort(key=lambda r: -r.score)

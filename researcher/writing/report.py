@@ -116,11 +116,24 @@ class ReportWriter:
         wrote = task.passages and self._publisher.publish(drafter.start(task))
         if not wrote:
             self._admit_no_answer()
+        elif composition.lost_a_verdict and self._write_verdict(drafter, depth):
+            return
         # The details may pass where the direct answer before them did not.
         if not wrote or (composition.lost_an_opening and not brief.survey):
             quotes = best_quotes(brief.wordings[-1], self._evidence.whole, self._ranker, bearing=True)
             if quotes and all(quotes[0] not in finding.quotes for finding in composition.findings.values()):
                 add_quotes(composition, self._labels.sources_say, quotes, QUOTES_FOR_AN_ANSWER)
+
+    def _write_verdict(self, drafter: Drafter, depth: Depth) -> bool:
+        """Anew, from the findings that passed, since an answer that has lost its verdict opens with a detail."""
+        task = self._task(self._labels.summary, _LEAST_SUMMARY_WORDS, depth.answer_evidence)
+        most = self._outline.brief.words
+        if most and sum(len(words_of(s.text)) for s in self._composition.findings) + _LEAST_SUMMARY_WORDS > most:
+            return False
+        task = replace(task, words=_LEAST_SUMMARY_WORDS, most_words=_LEAST_SUMMARY_WORDS, joins=True)
+        if wrote := self._publisher.publish(drafter.start(restating(task, self._composition))):
+            self._composition.open_with_the_last_section()
+        return wrote
 
     def _write_sections(self, drafter: Drafter, items: Sequence[Item], depth: Depth) -> None:
         """Each is handed to the model as soon as it is ranked, and checked while the next is written."""
@@ -148,11 +161,13 @@ class ReportWriter:
 
     def _answer(self, items: Sequence[Item], depth: Depth) -> Task:
         brief = self._outline.brief
-        scale = 2 if brief.survey and not (brief.words and brief.words < depth.answer_words) else 1
-        budget, words = scale * depth.answer_evidence, depth.answer_words
-        if brief.survey:
-            is_brief = not brief.words and any(item.length != "long" for item in items)
-            words = int(min(scale, max(self._extent(items), 1) if is_brief else scale) * depth.section_words)
+        is_small = any(item.length != "long" for item in items) and self._extent(items) <= _ONE_STORY
+        is_short = brief.words < depth.answer_words if brief.words else is_small
+        scale = 2 if brief.survey and not is_short else 1
+        budget, words = (
+            scale * depth.answer_evidence,
+            scale * depth.section_words if brief.survey else depth.answer_words,
+        )
         covers = [item.heading for item in items] if brief.survey and len(items) > 1 else []
         return replace(
             self._task(self._labels.answer, words, budget, whole=True),

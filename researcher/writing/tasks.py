@@ -23,6 +23,7 @@ class Task:
     rests_on: Sequence[Finding] = ()  # Checked earlier, so an assessment may draw on them.
     sums: Sequence[Finding] = ()  # What code worked out, to be shown after the model's words.
     restates: bool = False  # The model is shown those findings instead of the passages.
+    joins: bool = False  # It will stand in one section with them, so it may not repeat one.
     looks_twice: bool = False  # Before anything is called unknown, the store is searched for it.
     details: Mapping[str, object] = field(default_factory=dict)  # For the template.
 

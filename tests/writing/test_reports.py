@@ -360,3 +360,24 @@ def test_a_section_that_comes_as_a_list_loses_its_references_and_stray_lines(wor
     world.replies["outline"] = outline_of(["ferry strike", "winter ice"])
     world.replies["write"] = f"1. Ferry strike news and photos\n2. {fact} (3)"
     assert prose(world.report(SURVEY)) == fact
+
+
+@pytest.mark.parametrize(("again", "kept"), [("Probably not [reading].", ["Probably not."]), (ANSWER, [])])
+def test_a_verdict_that_is_refused_is_asked_for_again_from_what_passed(world, again, kept):
+    lost = "It seems deeper than Loch Brenna."
+    world.replies |= {"plan": plan_of(THEMES, kind="fact"), "write": f"{lost} [reading] {ANSWER}", "summary": again}
+    report = world.report("Is Lake Orvane shallow at its deepest point?")
+    assert [(s.heading, len(s.blocks)) for s in report.sections] == [("Answer", 1 + len(kept))]
+    assert (answer_of(report), report.left_out[0].text) == ([*kept, ANSWER], lost)
+
+
+def test_a_sentence_that_points_back_at_an_unknown_is_not_left_behind_by_it(world):
+    world.replies["write"] = (
+        f"{ANSWER} The sources do not say who paid for the soundings. Its water is unusually clear."
+    )
+    assert answer_of(world.report()) == [ANSWER]
+
+
+def test_a_line_that_announces_the_facts_is_no_verdict(world):
+    world.replies["write"] = f"{ANSWER}\n\nHere are the most important facts about Lake Orvane in 1987:"
+    assert answer_of(world.report("How deep was Lake Orvane in 1987?")) == [ANSWER]

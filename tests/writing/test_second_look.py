@@ -71,3 +71,14 @@ def test_what_it_finds_takes_its_place_in_the_timeline(world):
     world.replies["write"] = lambda request: second if "left this open" in request.user else first
     (timeline,) = world.report().sections[0].blocks
     assert (timeline.kind, [row.label for row in timeline.rows]) == ("timeline", ["1970", "1987"])
+
+
+def test_an_unknown_that_lists_several_things_is_searched_for_each(world):
+    world.web.add("/heron", "The Heron", "The Heron ferry went for scrap in 1970.")
+    world.replies["plan"] = plan_of(["Heron ferry"])
+    gap = (
+        "The sources do not give launch dates, owners, prices or final outcomes for the Petrel, the Heron or the Tern."
+    )
+    world.replies["write"] = lambda request: "NOT FOUND" if "left this open" in request.user else f"{ANSWER} {gap}"
+    world.report(depth="brief")
+    assert "scrap" in world.prompts("write")[1].user
