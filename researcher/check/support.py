@@ -86,11 +86,9 @@ class Support:
             is_prose = len(quote.tokens) > _CLAUSE_WORDS
             return len(held) > 1 or any(token.values or (token.is_capitalised and is_prose) for token in held)
 
-        return tuple(
-            self.quotes
-            if self.translated or self.worked_out
-            else [*self.quotes[:1], *filter(shows_a_part, self.quotes[1:])]
-        )
+        if self.worked_out:
+            return tuple(q for q in self.quotes if shows_a_part(q) or any(token.values for token in q.tokens))
+        return tuple(self.quotes if self.translated else [*self.quotes[:1], *filter(shows_a_part, self.quotes[1:])])
 
     @property
     def objection(self) -> str:

@@ -27,10 +27,10 @@ _PIECE = re.compile(
     rf"|\b[A-Z]{{1,2}}\d{{1,2}}\b(?![.,]\d)|°\s?[CF]|[%$€£¥,;]"
     rf"|[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])+"
 )
-_PATH_DATE = re.compile(r"(?<=/)(?:19|20)\d\d[-/]\d\d?[-/]\d\d?\b")
+_PATH_DATE = re.compile(r"(?<=/)((?:19|20)\d\d)[-/](0?[1-9]|1[0-2])(?:[-/](\d\d?)\b|/)")
 _REWRITES = (
     # The words of a link's path say nothing, but its date is the page's.
-    (re.compile(r"(https?://[^/\s]+)(/[^\s)]*)"), lambda match: " ".join([match[1], *_PATH_DATE.findall(match[2])])),
+    (re.compile(r"(https?://[^/?\s]+|mailto:[^/?\s]*)([/?][^\s)]*)"), lambda match: _without_path(match)),
     (re.compile(r"\[\s*(?:\d{1,3}|[a-z]|note \d+)(?:\s*[,–-]\s*\d{1,3})*\s*\]"), " "),  # Footnote marks.
     (re.compile(r"\b(\d[\d.]*)( to | and |[–-])(\d[\d.]* )(million|billion|trillion)"), r"\1 \4 \2\3\4"),
     (re.compile(r"\bcan['’]t\b", re.I), "cannot"),
@@ -113,6 +113,10 @@ def _same_name(first: str, second: str) -> bool:
     shorter, longer = sorted((first[shared:], second[shared:]), key=len)
     inflected = longer in _NAME_ENDINGS or (not longer.isascii() and len(longer) <= 3)
     return first == second or (shared >= (3 if longer == "s" else 4) and len(shorter) <= 2 and inflected)
+
+
+def _without_path(link: re.Match[str]) -> str:
+    return " ".join([link[1], *(f"{year} {month}月 {day}" for year, month, day in _PATH_DATE.findall(link[2]))])
 
 
 def _numeric_date(match: re.Match[str]) -> str:

@@ -312,6 +312,17 @@ def test_a_links_date_counts_but_its_words_support_nothing():
     assert check("Halden Metals closed.", page).kind == "refused"
 
 
+def test_a_link_filed_under_a_month_gives_no_other():
+    page = "The court fined Norvik.\nArchived from http://example.org/2010/11/halden-metals-closed"
+    assert check("The court fined Norvik in November 2010.", page).kind == "finding"
+    assert check("The court fined Norvik in 2011.", page).kind == "refused"
+
+
+@pytest.mark.parametrize("link", ["mailto:?subject=Norvik%20share%20fines", "https://example.org?q=Norvik%20%20fines"])
+def test_a_links_escapes_are_no_percentages(link):
+    assert check("Norvik's share of the fines was 20%.", f"Norvik paid its share of the fines {link}").kind == "refused"
+
+
 @pytest.mark.parametrize("published", ["2016-03-29", None])
 def test_a_pages_heading_copied_from_the_prompt_is_no_finding(published):
     title = "Court rules that Norvik broke the law"
