@@ -1,5 +1,6 @@
 """Dates that a page gives without writing them beside what it reports. Only an appeal may rely on these."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
@@ -10,6 +11,7 @@ from researcher.text.passages import ends_sentence
 from researcher.text.tokens import CALENDAR_MONTH, Token, tokenise
 
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MONTHS_ON = re.compile(r"\b(?:(?:following|next) month|months? (?:later|earlier))\b")
 _DATE_PARTS = 2  # Beside its month: the day and the year.
 
 
@@ -43,7 +45,12 @@ def _days_named(quotes: Sequence[Quote]) -> Iterator[str]:
 def _is_implied_year(year: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
     """As by "last June": a page names the month with no year, and is dated, or speaks, within a year of this one."""
     months = [month for month, its_year in _months(tokens) if its_year == year]
-    undated = {q.page for q in quotes for month, own in _months(q.tokens) if not own and any(map(month.agrees, months))}
+    undated = {
+        quote.page
+        for quote in quotes
+        for named, own in _months(quote.tokens)
+        if not own and any(named.agrees(month) or _MONTHS_ON.search(quote.text) for month in months)
+    }
     return any(
         abs(int(known.text) - int(year.text)) <= 1
         for quote in quotes

@@ -24,19 +24,22 @@ _ANSWERS: list[tuple[str, Callable[[Token], bool]]] = [
     (r"\b(who|where|which|what|name)\b", lambda token: token.kind in ("name", "figure")),
     (r"\b(why|reasons?)\b", lambda token: token.text.lower() in ("because", "due", "reason", "citing")),
 ]
+_CAME_BEFORE = re.compile(r"\b(?:the )?sources (?:\w+ ){0,2}?(?:before|predate)\b", re.IGNORECASE)
 _LEAST_SHARE, _SURE = 0.6, 2.0
 _JUDGED = 3
 
 
 def subject_of_unknown(text: str) -> str:
     """Without "The sources do not say"."""
-    return kinds.UNKNOWN.sub("", text).strip(" .:")
+    return _CAME_BEFORE.sub("", kinds.UNKNOWN.sub("", text)).strip(" .:")
 
 
 def answer_to(
     statement: Statement, section: str, search: Callable[[str], Sequence[Passage]], small_models: SmallModels
 ) -> Quote | None:
     """A sentence that says what the statement calls unknown. Being on its subject is not enough."""
+    if kinds.TOO_EARLY.search(statement.text) and not kinds.UNKNOWN.search(statement.text):
+        return None  # The sentences that share its words are the very ones that came too early.
     question = statement.question
     asked = subject_of_unknown(statement.text)
     if not any(token.is_content for token in tokenise(asked, statement.language)):

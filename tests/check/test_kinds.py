@@ -1,9 +1,12 @@
 """Filler, unknowns and assessments."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from researcher.check import Checker, Claim, Finding, quotes_in
 from researcher.models.small import SmallModels
+from researcher.models.small.readers import Judgement
 from researcher.text.passages import Passage
 from tests.support.small_models import real_small_models
 
@@ -82,6 +85,13 @@ def test_an_unknown_smuggles_in_no_fact(checker):
 )
 def test_sources_that_came_too_early_are_an_unknown(checker, text, kind):
     assert checker.check(Claim(text, marked="unknown")).kind == kind
+
+
+def test_the_page_that_came_too_early_does_not_refute_that_it_did():
+    models = SmallModels(False)
+    models.judge = lambda language: SimpleNamespace(judgements=lambda pairs: [Judgement(9, -9)] * len(pairs))
+    claim = Claim("The sources end before Telnet's patent case against Corvid.", marked="unknown")
+    assert Checker(PASSAGES, models, search=lambda query: STORE).check(claim).kind == "unknown"
 
 
 def test_a_tag_marks_an_unknown_in_any_language():
