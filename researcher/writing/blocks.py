@@ -47,15 +47,27 @@ def cell_headings(draft: Draft) -> tuple[str, ...]:
     return (draft.label, draft.columns[draft.cell + 1]) if draft.kind == "table" else ()
 
 
+def opens_with_its_date(draft: Draft) -> bool:
+    """As a timeline's entry does."""
+    return draft.kind in ("list", "numbered") and bool(_entry(draft.text))
+
+
+def _entry(text: str) -> tuple[tuple[int, int, int], str, str] | None:
+    """Its day, its date as written, and what happened."""
+    dated = _DATED.fullmatch(text)
+    day = date_in(dated[1]) if dated and len(dated[1].split()) <= _MOST_DATE_WORDS else None
+    return (day, dated[1], dated[2]) if dated and day else None
+
+
 def _as_timeline(rows: list[Row]) -> tuple[Row, ...]:
     """Empty unless every item opens with its date."""
     entries = []
     for row in rows:
         first, *rest = row.cells[0]
-        dated = _DATED.fullmatch(first.text)
-        if not (dated and len(dated[1].split()) <= _MOST_DATE_WORDS and (day := date_in(dated[1]))):
+        if not (entry := _entry(first.text)):
             return ()
-        entries.append((day, Row(label=dated[1], cells=((replace(first, text=capitalised(dated[2])), *rest),))))
+        day, label, event = entry
+        entries.append((day, Row(label=label, cells=((replace(first, text=capitalised(event)), *rest),))))
     # An entry with only a year, or only a month, keeps its place after the one that the model put before it.
     for place in range(1, len(entries)):
         (earlier, _), (day, row) = entries[place - 1 : place + 1]

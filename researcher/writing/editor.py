@@ -10,7 +10,7 @@ from researcher.export.labels import labels_for
 from researcher.records import LeftOut
 from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.terms import key_terms, stem, terms, words
-from researcher.writing.blocks import cell_headings, standing_alone
+from researcher.writing.blocks import cell_headings, opens_with_its_date, standing_alone
 from researcher.writing.cuts import main_clause, undated
 from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
@@ -48,6 +48,7 @@ class Editor:
         self._said = [] if task.restates and not task.joins else list(self._earlier)
         self._waiting: list[tuple[Draft, Claim, Verdict]] = []
         self._after_a_gap = False
+        self._lost_entry: tuple[int, int] | None = None  # The block and row of a timeline's entry that was refused.
         self.words_left = task.most_words
         self._disputes = 0
 
@@ -69,14 +70,14 @@ class Editor:
             self._passed.append(Finding(standing_alone(draft), verdict.quotes))
         if verdict.kind == "finding" or self._may_appeal(verdict):
             self._before.append(standing_alone(draft))
-        if self._waiting or verdict.awaits_findings or self._may_appeal(verdict):
+        if self._waiting or self._awaits_findings(claim, verdict) or self._may_appeal(verdict):
             self._waiting.append((draft, claim, verdict))
         else:
             self._settle(*self._cut_back(draft, claim, verdict))
 
     def close(self, *, appealing: bool = True) -> None:
         claims = [claim for _, claim, _ in self._waiting]
-        verdicts = [self._checker.check(c, self._findings()) if v.awaits_findings else v for _, c, v in self._waiting]
+        verdicts = [self._judged_again(c) if self._awaits_findings(c, v) else v for _, c, v in self._waiting]
         if appealing and any(map(self._may_appeal, verdicts)):
             verdicts = self._after_appeals(claims, verdicts)
         for (draft, claim, _), verdict in zip(self._waiting, verdicts, strict=True):
@@ -84,6 +85,18 @@ class Editor:
         self._waiting = []
         for finding in self._task.sums:
             self._section.add(Draft(finding.text, block=-1), finding.quotes)
+
+    def _awaits_findings(self, claim: Claim, verdict: Verdict) -> bool:
+        """An opening verdict is followed by its reasons, even where earlier findings would let it pass."""
+        return verdict.awaits_findings or (verdict.kind == "assessment" and not (claim.before or claim.restates))
+
+    def _judged_again(self, claim: Claim) -> Verdict:
+        """It cites the reasons that were written with it, if they are enough."""
+        if self._task.rests_on and not claim.restates:
+            own = self._checker.check(claim, [*self._task.sums, *self._passed])
+            if own.kind != "refused":
+                return own
+        return self._checker.check(claim, self._findings())
 
     def _may_appeal(self, verdict: Verdict) -> bool:
         return verdict.is_doubtful and self._drafter.hears_appeals
@@ -146,11 +159,13 @@ class Editor:
             self._composition.lost_a_verdict |= not self._section.sentences and draft.tag == "assessment"
             self._leave_out(draft, verdict.reason)
             self._after_a_gap = True
+            if opens_with_its_date(draft):
+                self._lost_entry = draft.block, draft.row
             for clause in () if self._task.restates else verdict.unknowns:
                 self._admit(replace(draft, text=as_sentence(clause)))
         elif verdict.kind != "filler":
             draft = replace(draft, text=_unlinked(draft.text)) if after_a_gap else draft
-            if after_a_gap and _POINTS_BACK.match(draft.text):
+            if (after_a_gap and _POINTS_BACK.match(draft.text)) or (draft.block, draft.row) == self._lost_entry:
                 self._leave_out(draft, "it leans on a sentence that was left out")
                 self._after_a_gap = True
             elif draft.kind != "table" and self._repeats(draft.text, verdict):

@@ -163,3 +163,9 @@ def test_a_quick_chat_never_shows_thoughts_that_end_in_a_bare_tag(world):
     world.replies["chat"] = "The user greets me. I should be polite. That is all.</think>Hello there."
     assert prose(world.start("hello").ask("hello")) == "Hello there."
     assert [event.sentence.text for event in world.seen(SentenceWritten)] == ["Hello there."]
+
+
+def test_an_opening_verdict_cites_the_reasons_that_follow_it(world, run):
+    world.replies["write"] = "Lake Orvane looks good for char. [reading] Anglers caught 9,300 char in 2021."
+    verdict, reason = run.ask("How many char did anglers catch?").sections[0].sentences
+    assert (verdict.kind, verdict.citations) == ("assessment", reason.citations)

@@ -72,6 +72,17 @@ def test_a_timeline_is_put_in_order_and_a_guessed_year_is_refused(world):
     assert "- **1956**: The hydropower dam at Orvane opened." in saved(report)
 
 
+def test_the_rest_of_an_entry_goes_with_its_refused_date(world):
+    world.replies["write"] = (
+        "- 1901: A glacier carved the Orvane basin. The survey ship Kestrel measured Lake Orvane.\n"
+        "- 1956: The hydropower dam at Orvane opened."
+    )
+    report = world.report("Give me a timeline of the dam, the glacier and the survey at Orvane.")
+    [block] = report.sections[0].blocks
+    assert (block.kind, [row.label for row in block.rows]) == ("timeline", ["1956"])
+    assert report.left_out[1].reason == "it leans on a sentence that was left out"
+
+
 def test_a_subheading_appears_only_above_something_that_passed(world):
     world.replies["write"] = f"{ANSWER}\n\n### Dragons\nDragons guard gold.\n\n### Water\nThe water is unusually clear."
     report = world.report()
