@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from researcher.text.passages import Passage
+from researcher.text.passages import Passage, ends_sentence
 from researcher.text.terms import terms
 
 # What comment software prints between one reader and the next.
@@ -20,6 +20,7 @@ _LEAST_MARKS = 3
 _ARTICLE_COST = 0.8  # Of a passage that does not read like a comment, when looking for where the thread starts.
 _CLAUSE_END = re.compile(r"[.!?;,。！？，؟।|]")
 _LEAST_WORDS, _MENU_WORDS_A_CLAUSE, _MENU_CAPITALS = 12, 20, 0.5
+_SENTENCE_BYTES = 50
 _STUFFED = 0.5
 
 
@@ -40,6 +41,12 @@ def is_menu(passage: Passage) -> bool:
     capitals = sum(word[0].isupper() for word in words)
     unpunctuated = len(words) > _MENU_WORDS_A_CLAUSE * len(_CLAUSE_END.findall(passage.text))
     return len(words) >= _LEAST_WORDS and unpunctuated and capitals > _MENU_CAPITALS * len(words)
+
+
+def is_prose(passage: Passage) -> bool:
+    """Mostly whole sentences, as an article's opening is and the masthead above it is not."""
+    whole = (text for text in passage.sentences if ends_sentence(text) and len(text.encode()) >= _SENTENCE_BYTES)
+    return 2 * sum(map(len, whole)) > len(passage.text)
 
 
 def is_stuffed(passage: Passage, wanted: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from researcher.text.language import language_of
 from researcher.text.terms import function_words, key_terms, keywords
-from researcher.text.vocabulary import months
+from researcher.text.vocabulary import CONNECTIVES, months
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*|\S")
 _JOINERS = frozenset("of the de la du van von der del da di al".split())
@@ -30,7 +30,7 @@ def anchored(text: str, topic: str) -> str:
 
 def _capitalised_runs(text: str) -> Iterator[str]:
     language = language_of(text)
-    ignored = function_words(language) | months(language).keys()
+    ignored = function_words(language) | months(language).keys() | CONNECTIVES
     run: list[str] = []
     opens_sentence, previous = True, "."
     for token in [*_TOKEN.findall(text), "."]:

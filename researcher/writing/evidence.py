@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from math import inf
 
-from researcher.evidence.clutter import is_menu
+from researcher.evidence.clutter import is_menu, is_prose
 from researcher.evidence.mentions import unmentioned
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
 from researcher.evidence.selection import any_bears_on, bears_on, interleaved, relevant, spread
@@ -55,8 +55,12 @@ class Evidence:
     def for_all(self, items: Sequence[Item], budget: int) -> list[Passage]:
         """For one section that covers every item."""
         parts = [self._ranked_for(item) for item in items if item.question != self._outline.brief.wordings[0]]
-        leads = self._outline.leads(reranked=_LEAD_RERANKED) if self._outline.brief.survey else []
-        ranked = interleaved([self.whole, interleaved(parts), _best_of(leads)])
+        is_survey, has_room = self._outline.brief.survey, budget // _TOKENS_A_PASSAGE > _RANKED_FOR_AN_ANSWER
+        leads = _best_of(self._outline.leads(reranked=_LEAD_RERANKED) if is_survey or has_room else [])
+        ranked = interleaved([self.whole, interleaved(parts), leads if is_survey else []])
+        if not is_survey:  # The answer comes first, and then what the focuses found around it.
+            first = _RANKED_FOR_AN_ANSWER // 2
+            ranked = interleaved([[*ranked[:first], *interleaved([leads, ranked[first:]])]])
         if tied := {page for item in items for page in item.pages}:  # The model has seen the others and passed them by.
             ranked.sort(key=lambda r: r.passage.page_id not in tied and not (r.relevance is not None and bears_on(r)))
         return arranged(self._read_on(ranked, budget, _RANKED_FOR_AN_ANSWER), budget, self._ranker)
@@ -92,10 +96,14 @@ class Evidence:
         own.sort(key=lambda r: -r.score)
         pages = {*item.pages, *(r.passage.page_id for r in own[:_LEADERS])}
         # The model may have tied a page by its title, which the ranking passed over. Its opening tells that story.
-        found = Counter(r.passage.page_id for r in own)
-        openings = (self._ranker.openings([page]) for page in item.pages if found[page] < _LEDE)
-        ledes = interleaved([r for r in opening if not is_menu(r.passage)][:_LEDE] for opening in openings)
+        found = Counter(r.passage.page_id for r in own if is_prose(r.passage))
+        ledes = interleaved(_lede(self._ranker.openings([page])) for page in item.pages if found[page] < _LEDE)
         return interleaved([own, ledes, [r for r in self.whole if r.passage.page_id in pages]])
+
+
+def _lede(opening: Sequence[Ranked]) -> list[Ranked]:
+    prose = [item for item in opening if is_prose(item.passage)]
+    return (prose or [item for item in opening if not is_menu(item.passage)])[:_LEDE]
 
 
 def _best_of(leads: Sequence[Sequence[Ranked]]) -> list[Ranked]:

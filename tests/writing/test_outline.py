@@ -1,6 +1,8 @@
 import re
 import threading
 
+import pytest
+
 from researcher import Assessed, Pause, Stop
 from tests.support.model_server import Fail
 from tests.support.world import ANSWER, THEMES, World, outline_of, plan_of, prose, sensible_prose
@@ -202,3 +204,25 @@ def test_a_page_that_the_outline_ties_to_a_section_is_shown_to_it_whatever_its_w
     world.replies |= {"plan": plan_of(["crews pay rise", *THEMES[:4]]), "outline": outline}
     world.report(SURVEY)
     assert ["pay rise" in prompt.user for prompt in world.prompts("write")] == [False, True]
+
+
+def test_a_tied_pages_story_is_found_below_its_masthead(world):
+    def outline(request):
+        label = re.search(r"^\[(\d+)\] Crews", request.user, re.M)
+        sections = outline_of(["winter ice", "labour disputes"])["sections"]
+        return {"sections": [sections[0], sections[1] | {"sources": [int(label[1])] if label else []}]}
+
+    masthead = "\n".join(f"local edition {number}, news and sport" for number in range(200))
+    story = " ".join(f"After a long and bitter spring, watch {number} won a pay rise at last." for number in range(9))
+    world.web.add("/strike", "Crews", f"{masthead}\n{story}")
+    world.replies |= {"plan": plan_of(["crews local edition", *THEMES[:4]]), "outline": outline}
+    world.report(SURVEY)
+    assert "pay rise" in world.prompts("write")[1].user
+
+
+@pytest.mark.parametrize(("depth", "shown"), [("brief", False), ("deep", True)])
+def test_an_answer_with_room_is_shown_what_the_focuses_found(world, depth, shown):
+    world.web.add("/otters", "Otters", "Seventeen otters live in the Brenna marshes.")
+    world.replies["plan"] = plan_of(["otters Brenna marshes"], kind="fact")
+    world.report(depth=depth)
+    assert ("otters" in world.prompts("write")[0].user) == shown
