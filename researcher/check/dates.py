@@ -12,6 +12,7 @@ from researcher.text.tokens import CALENDAR_MONTH, Token, tokenise
 
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS_ON = re.compile(r"\b(?:(?:following|next) month|months? (?:later|earlier))\b")
+_YEARS_ON = {"last year": -1, "next year": 1}
 _DATE_PARTS = 2  # Beside its month: the day and the year.
 
 
@@ -26,7 +27,7 @@ def with_datelines(figures: Sequence[Token], quotes: list[Quote], sources: Sourc
 
 def is_implied(figure: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:
     is_named = is_day(figure, tokens) and figure.text in _days_named(quotes)
-    return is_named or _is_implied_year(figure, tokens, quotes)
+    return is_named or figure.text in _years_named(quotes) or _is_implied_year(figure, tokens, quotes)
 
 
 def is_day(figure: Token, tokens: Sequence[Token]) -> bool:
@@ -40,6 +41,13 @@ def _days_named(quotes: Sequence[Quote]) -> Iterator[str]:
             today = date.fromisoformat(quote.passage.published or "")
             named = (weekday for weekday, name in enumerate(_WEEKDAYS) if name in quote.text)
             yield from (str(today.day - (today.weekday() - weekday) % 7) for weekday in named)
+
+
+def _years_named(quotes: Sequence[Quote]) -> Iterator[str]:
+    for quote in quotes:
+        with suppress(ValueError):
+            year = date.fromisoformat(quote.passage.published or "").year
+            yield from (str(year + step) for words, step in _YEARS_ON.items() if words in quote.text.lower())
 
 
 def _is_implied_year(year: Token, tokens: Sequence[Token], quotes: Sequence[Quote]) -> bool:

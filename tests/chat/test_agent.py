@@ -169,3 +169,17 @@ def test_an_opening_verdict_cites_the_reasons_that_follow_it(world, run):
     world.replies["write"] = "Lake Orvane looks good for char. [reading] Anglers caught 9,300 char in 2021."
     verdict, reason = run.ask("How many char did anglers catch?").sections[0].sentences
     assert (verdict.kind, verdict.citations) == ("assessment", reason.citations)
+
+
+@pytest.mark.parametrize(("share", "kept"), [("20.5%", True), ("25%", False)])
+def test_a_sums_result_may_be_given_in_words_that_its_inputs_lack(world, share, kept):
+    world.web.add(
+        "/fines", "Orvane mills", "Orvane's mills owe 7.8 million in all.\nHalden alone must find 1.6 million."
+    )
+    world.web.add("/fined", "Orvane fines", "Halden has its share of the fines.")
+    answer = f"Halden's share of the fines was {share}."
+    world.replies |= {"follow_up": {"action": "calculate", "question": ""}, "write": answer}
+    world.replies["step"] = [step("calculate", "1.6 / 7.8 * 100"), step("reply")]
+    with world.start("Orvane mills and Halden's fines") as run:
+        run.research(rounds=0)
+        assert (answer in prose(run.ask("What share of the Orvane mills' fines was Halden's?"))) == kept

@@ -79,6 +79,8 @@ def test_a_narrow_pass_is_overturned_by_a_ruling_but_not_by_silence(ruling, kind
         ("Last June the ferry was withdrawn.", "2016-03-29", "June 2012", "refused"),
         ("Last June the ferry was withdrawn.", "2016-03-29", "July 2015", "refused"),
         ("The ferry failed in June, and went a month later.", "2016-03-29", "July 2015", "finding"),
+        ("Last year the ferry was withdrawn.", "2016-03-29", "2015", "finding"),
+        ("Next year the ferry is withdrawn.", "2016-03-29", "2015", "refused"),
         ("Last June the ferry was withdrawn.", None, "June 2015", "refused"),
         ("On Wednesday the ferry was withdrawn.", "2012-07-19", "18 July 2012", "finding"),
         ("On Wednesday the ferry was withdrawn.", "2012-07-19", "17 July 2012", "refused"),
