@@ -14,6 +14,7 @@ from scraper.urls import host_of
 Span = tuple[int, int]
 
 PASSAGE_BYTES = 450  # Bytes follow tokens more closely than characters do, across scripts.
+_QUOTING_BYTES = 700
 LONGEST_SENTENCE = 600
 _LINE = re.compile(r"[^\n\f]{1,20000}")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
@@ -129,6 +130,9 @@ def passage_spans(text: str) -> Iterator[Span]:
         gap = text[end:begin]
         paragraph_ended = "\n" in gap and size > PASSAGE_BYTES // 2 and ends_sentence(text[start:end])
         overfull = size + length > PASSAGE_BYTES and size > PASSAGE_BYTES // 5
+        # Cut before its "But", a quotation says the opposite of what its speaker meant.
+        if overfull and "\n" not in gap and size + length <= _QUOTING_BYTES:
+            overfull = not is_open(text[start:end].rpartition("\n")[2])
         if size and (overfull or paragraph_ended or "\f" in gap):
             yield start, end
             size = 0

@@ -64,3 +64,9 @@ def test_a_model_that_labels_its_sources_is_told_who_published_them(url, site):
     passages = [Passage(1, 1, "It is deep.", title="Orvane", published="2020-01-02", url=url)]
     assert as_evidence(passages) == f"[1] Orvane{site} (2020-01-02)\nIt is deep."
     assert as_evidence(passages, labelled=False) == "Orvane (2020-01-02)\nIt is deep."
+
+
+def test_a_passage_runs_on_to_finish_a_quotation():
+    text = f"{'The mill is old. ' * 24}“The toll is not clear. But it is surely in the thousands.\nThe mill is shut."
+    first, second = (text[start:end] for start, end in passage_spans(text))
+    assert (first.endswith("thousands."), second) == (True, "The mill is shut.")
