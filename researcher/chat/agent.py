@@ -104,7 +104,7 @@ class Agent:
             evidence_tokens=budget,
             words=min(self._depth.answer_words, _ANSWER_WORDS),
             rests_on=toolbox.findings,
-            sums=[Finding(str(worked), tuple(quotes)) for worked, quotes in toolbox.sums],
+            sums=[Finding(str(worked), tuple(quotes), is_sum=True) for worked, quotes in toolbox.sums],
             details={"conversation": transcript(turns, self._model) if self._depth.capable else ""},
         )
         with closing(self._desk.drafter(self._cancel)) as drafter:

@@ -21,15 +21,26 @@ _MOST_FINDINGS, _AS_CLOSE = 4, 0.4
 class Grounds(Sources):
     """Findings as sources, each a page of its own."""
 
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        self.findings = [finding for finding in findings if finding.quotes]
+    def __init__(self, findings: Sequence[Finding], left_open: Sequence[str] = ()) -> None:
+        self.findings = [finding for finding in findings if finding.quotes] + [Finding(text, ()) for text in left_open]
         super().__init__(Passage(number, number, finding.text) for number, finding in enumerate(self.findings))
 
     def behind(self, quotes: Sequence[Quote]) -> list[Quote]:
         return [quote for own in quotes for quote in self.findings[own.page].quotes]
 
+    def sums_for(self, statement: Statement) -> list[Quote]:
+        """Those whose result it gives. A bare sum shares no word with it."""
+        return [
+            quote
+            for quote in self.quotes
+            if self.findings[quote.page].is_sum
+            and any(is_worked_out(f, "", statement.tokens, quote.tokens[-1:]) for f in statement.own_numerals)
+        ]
+
     def closest(self, statement: Statement) -> list[Quote]:
-        """Those that share most of its words, or the first few for a verdict that shares none."""
+        """Its sums, or those that share most of its words, or the first few for a verdict that shares none."""
+        if sums := self.sums_for(statement):
+            return sums
         shared = {quote: self.weight(t for t in statement.content if t in quote.words) for quote in self.quotes}
         ranked = sorted(self.quotes, key=lambda quote: -shared[quote])
         return [quote for quote in ranked if shared[quote] >= _AS_CLOSE * shared[ranked[0]]][:_MOST_FINDINGS]
@@ -72,7 +83,8 @@ def objection(statement: Statement, grounds: Grounds, asked: Sequence[Token], ju
     compares = sum(any(t.kind == "figure" for t in quote.tokens) for quote in grounds.quotes) > 1
     if is_tally and (len(grounds.quotes) < 2 or sum(map(is_given, words)) + compares < _TALLIED_SHARE * len(words)):
         return "the findings do not say this"
-    if judge and statement.content and judged(statement.text, closest, judge).contradiction >= CONTRADICTED:
+    is_judged = statement.content and not grounds.sums_for(statement)  # The judge can't do sums.
+    if judge and is_judged and judged(statement.text, closest, judge).contradiction >= CONTRADICTED:
         return "it contradicts the findings"
     return ""
 

@@ -73,7 +73,7 @@ class Checker:
         statement = Statement(claim.text, language, before, headings=claim.headings, question=self._question)
         is_reading = claim.marked == "assessment" and not claim.headings
         on_findings = is_reading or claim.restates
-        sources = Grounds(findings) if on_findings else self._sources
+        sources = Grounds(findings, claim.left_open) if on_findings else self._sources
         figures = statement.own_numerals if is_reading else statement.numerals
 
         def hold_the_figures(quotes: list[Quote]) -> bool:
@@ -98,7 +98,8 @@ class Checker:
         # The first quote is the one that the citation links to, and a footer with only its year must not be.
         quotes.sort(key=lambda q: -sources.weight(t for t in statement.content if t in q.words and not t.is_date))
         if isinstance(sources, Grounds):
-            return Verdict("assessment" if is_reading else "finding", tuple(dict.fromkeys(sources.behind(quotes))))
+            cited = tuple(dict.fromkeys(sources.behind(quotes)))
+            return Verdict("assessment" if is_reading else "finding", cited) if cited else Verdict("unknown")
         _, is_anothers = other_subject(statement, quotes, sources) or ("", False)
         return first if is_anothers else Verdict("finding", tuple(quotes))
 
@@ -168,7 +169,7 @@ class Checker:
     def _assessed(self, failed: Support, grounds: Grounds, *, tagged: bool) -> Verdict | None:
         statement = failed.statement
         judge = self._small_models.judge(statement.language)
-        if not reads_as_assessment(statement, failed.quotes, judge, tagged=tagged):
+        if not (grounds.sums_for(statement) or reads_as_assessment(statement, failed.quotes, judge, tagged=tagged)):
             return None
         asked = [token for token in self._asked if self._sources.mentions(token)]
         if reason := objection(statement, grounds, asked, judge):

@@ -31,7 +31,7 @@ UNKNOWN = _pattern(
 )
 TOO_EARLY = _pattern(
     rf"""^(?:(?:the )?(?:\w+ )?{_SOURCES}\b(?! (?:also )?{_TELL}s?\b).*\b(?:before|predates?|stops?|ends?)
-    |(?:they|it) predates?)\b"""
+    |(?:they |it )?predates?)\b"""
 )
 LACK = _pattern(r"\b(?:no|not|none|nothing|never|un\w+|missing|silent|open|whether|how|wh(?:y|at|en|o))\b|n['’]t|\?")
 VERDICT = _pattern(

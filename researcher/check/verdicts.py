@@ -17,6 +17,7 @@ class Claim:
     marked: Literal["assessment", "unknown"] | None = None  # The model's own tag: also a hint.
     section: str = ""  # The heading above it, if the report has several.
     restates: bool = False  # It was written from the report's findings, as a summary is.
+    left_open: tuple[str, ...] = ()  # The report's unknowns, which a summary may speak of.
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,4 @@ class Verdict:
 class Finding:
     text: str
     quotes: tuple[Quote, ...]
+    is_sum: bool = False  # Worked out by code from its quotes, with the result last.

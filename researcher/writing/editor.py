@@ -44,8 +44,6 @@ class Editor:
         self._before: list[str] = []
         self._pages = dict(enumerate(pages_of(shown), 1))
         self._earlier = list(composition.findings.values())
-        # A bare sum shares no word with the sentence that gives its result.
-        self._sums = [replace(s, text=f"{task.question.rstrip('?？')}: {s.text}") for s in task.sums]
         self._passed: list[Finding] = []
         self._said = [] if task.restates and not task.joins else list(self._earlier)
         self._waiting: list[tuple[Draft, Claim, Verdict]] = []
@@ -66,6 +64,7 @@ class Editor:
             marked=draft.tag,
             section=self._task.heading if self._task.kind == "theme" else "",
             restates=self._task.restates,
+            left_open=tuple(self._composition.unknown) if self._task.restates else (),
         )
         verdict = self._judged(draft, claim)
         if verdict.kind == "finding" and not self._may_appeal(verdict):
@@ -95,7 +94,7 @@ class Editor:
     def _judged_again(self, claim: Claim) -> Verdict:
         """It cites the reasons that were written with it, if they are enough."""
         if self._task.rests_on and not claim.restates:
-            own = self._checker.check(claim, [*self._sums, *self._passed])
+            own = self._checker.check(claim, [*self._task.sums, *self._passed])
             if own.kind != "refused":
                 return own
         return self._checker.check(claim, self._findings())
@@ -129,7 +128,7 @@ class Editor:
         return Verdict("filler") if is_stray else verdict
 
     def _findings(self) -> list[Finding]:
-        return [*self._task.rests_on, *self._sums, *self._passed]
+        return [*self._task.rests_on, *self._task.sums, *self._passed]
 
     def _cut_back(self, draft: Draft, claim: Claim, verdict: Verdict) -> tuple[Draft, Verdict]:
         """What is left of a refused sentence stands, if by itself it passes beyond doubt."""

@@ -80,6 +80,7 @@ def test_an_unknown_smuggles_in_no_fact(checker):
         ("The sources on Corvid's trial end before any verdict.", "unknown"),
         ("The only source on the trial was written before its end, so it does not say who won the appeal.", "unknown"),
         ("The sources do not give the trial's cost, and they predate any final verdict.", "unknown"),
+        ("The sources do not give the trial's cost, and predate any final verdict.", "unknown"),
         ("The sources say Corvid bribed a judge before the trial.", "refused"),
     ],
 )
@@ -165,3 +166,14 @@ def test_what_someone_did_not_say_is_a_finding():
 def test_a_question_is_no_assessment():
     checker = Checker([Passage(1, 1, "The facts about the lake's fish are these.")], SmallModels(False))
     assert checker.check(Claim("What are the best facts about the lake's fish?")).kind == "filler"
+
+
+@pytest.mark.parametrize(("share", "kind"), [("33.3%", "assessment"), ("about 33%", "assessment"), ("43%", "refused")])
+def test_a_sums_result_rests_on_its_inputs_whatever_the_words_around_it(checker, share, kind):
+    inputs = (*FINDINGS[3].quotes, *FINDINGS[0].quotes)
+    worked = Finding("1 / 3 × 100 ≈ 33.3333", inputs, is_sum=True)
+    verdict = checker.check(
+        Claim(f"Next to Australia's, Corvid's bill in France came to {share}."), [*FINDINGS, worked]
+    )
+    assert verdict.kind == kind
+    assert kind == "refused" or verdict.quotes == inputs

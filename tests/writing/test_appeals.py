@@ -150,3 +150,17 @@ def test_a_reported_opinion_is_heard_as_a_finding_before_it_is_called_the_models
     reported = "The survey suggests great depth."
     world.replies |= {"write": f"{ANSWER} {reported}{mark}", "appeal": referee(*[reported] * upheld)}
     assert [sentence.kind for sentence in world.report().sections[0].sentences] == ["finding", kind]
+
+
+@pytest.mark.parametrize(("upheld", "kind"), [(("ferry", "strike"), "finding"), (("strike",), "unknown")])
+def test_a_summary_may_say_what_the_report_left_open(upheld, kind):
+    passage = Passage(1, 1, "The ferry was withdrawn.")
+    findings = [Finding(passage.text, tuple(quotes_in([passage])))]
+    claim = Claim("The ferry went; the strike's end is open.", restates=True, left_open=("No page ends the strike.",))
+
+    def upholding(case):
+        assert len(case.quotes) == 2
+        return [quote for quote in case.quotes if any(word in quote.text for word in upheld)]
+
+    verdict = Checker([passage], SmallModels(False)).appeal(claim, Verdict("refused"), findings, upholding)
+    assert (verdict.kind, verdict.quotes) == (kind, findings[0].quotes if kind == "finding" else ())
