@@ -16,6 +16,7 @@ from scraper.fetch import Fetcher
 
 _PAGES_A_LANGUAGE = 20
 _NUMBER = re.compile(r"(?<![A-Za-z\d_\[.,])\d+(?:[.,]\d+)*(?![A-Za-z\d_])")
+_COUNT = re.compile(r"(?<= )([1-9]\d?) (?=[a-z]+s\b)")
 _NEGATED = {
     "en": (r"\b(is|are|was|were|has|have|had|will|would|could|can)\b( not\b)?(?!['’])", r"\1 not"),
     "fr": (r"(?<= )(est|a|ont|était|étaient)( pas\b)?(?= )", r"n'\1 pas"),
@@ -26,12 +27,11 @@ _NEGATED = {
 
 
 def altered_english(data: Path, every: int) -> Iterator[Row]:
-    """From each question's gold page: one sentence each with a changed number, name and negation."""
+    """From each gold page: one sentence each with a changed number, name and negation, or a count made a share."""
     with offline_web(data, "web", latency=0) as web, closing(Fetcher(allow_private=True)) as fetcher:
         for page_id in dict.fromkeys(q["pages"][0] for q in questions(data / "web", "fact", every)):
-            yield from _cases(
-                page_id, fetcher.fetch(f"{web}/page/{page_id}").text, "en", ("number", "name", "negation")
-            )
+            text = fetcher.fetch(f"{web}/page/{page_id}").text
+            yield from _cases(page_id, text, "en", ("number", "name", "negation", "share"))
 
 
 def altered_in_other_languages(data: Path, every: int) -> Iterator[Row]:
@@ -57,6 +57,8 @@ def _cases(page_id: str, text: str, language: str, kinds: tuple[str, ...]) -> It
 
 def _altered(sentence: str, kind: str, page: str, language: str, chance: random.Random) -> str | None:
     """A replacement comes from the same page, which is the hard case."""
+    if kind == "share":
+        return _COUNT.sub(r"\1% of ", sentence, count=1) if _COUNT.search(sentence) else None
     if kind == "negation":
         verbs, negated = _NEGATED[language]
         changed = re.sub(verbs, lambda verb: verb[1] if verb[2] else verb.expand(negated), sentence, count=1)

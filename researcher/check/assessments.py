@@ -1,6 +1,7 @@
 """An assessment rests on findings: it adds no name or figure to them, and contradicts none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from researcher.check import kinds
 from researcher.check.figures import is_worked_out
@@ -30,12 +31,8 @@ class Grounds(Sources):
 
     def sums_for(self, statement: Statement) -> list[Quote]:
         """Those whose result it gives. A bare sum shares no word with it."""
-        return [
-            quote
-            for quote in self.quotes
-            if self.findings[quote.page].is_sum
-            and any(is_worked_out(f, "", statement.tokens, quote.tokens[-1:]) for f in statement.own_numerals)
-        ]
+        sums = [quote for quote in self.quotes if self.findings[quote.page].is_sum]
+        return [quote for quote in sums if any(_is_result(f, statement, quote) for f in statement.own_numerals)]
 
     def closest(self, statement: Statement) -> list[Quote]:
         """Its sums, or those that share most of its words, or the first few for a verdict that shares none."""
@@ -76,7 +73,8 @@ def objection(statement: Statement, grounds: Grounds, asked: Sequence[Token], ju
         if token.kind == "figure":
             counts = token.text.isalpha() and not token.is_date and min(token.amounts) <= len(grounds.quotes)
             inputs = [other for quote in closest for other in quote.tokens]
-            if not (counts or is_worked_out(token, statement.text, statement.tokens, inputs)):
+            is_a_result = any(_is_result(token, statement, quote) for quote in grounds.sums_for(statement))
+            if not (counts or is_a_result or is_worked_out(token, statement.text, statement.tokens, inputs)):
                 return f"{token.text} is not in the findings that it rests on"
     words = [token for token in statement.content if token.kind == "word"]
     is_tally = kinds.TALLY.search(statement.text) and not kinds.OPINION.search(statement.text)
@@ -87,6 +85,11 @@ def objection(statement: Statement, grounds: Grounds, asked: Sequence[Token], ju
     if judge and is_judged and judged(statement.text, closest, judge).contradiction >= CONTRADICTED:
         return "it contradicts the findings"
     return ""
+
+
+def _is_result(figure: Token, statement: Statement, worked: Quote) -> bool:
+    """A sum's result has no unit of its own."""
+    return is_worked_out(figure, "", statement.tokens, [replace(worked.tokens[-1], unit=figure.unit)])
 
 
 def judged(text: str, findings: Sequence[Quote], judge: Judge) -> Judgement:

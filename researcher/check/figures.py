@@ -63,8 +63,7 @@ def is_worked_out(figure: Token, text: str, tokens: Sequence[Token], given: Sequ
 
 
 def _results(figure: Token, text: str, given: Sequence[Token]) -> Iterator[Decimal]:
-    units = (figure.unit, None) if figure.unit == "percent" else (figure.unit,)  # A sum's result has no sign.
-    yield from (a for t in given if t.unit in units and not t.is_date for a in t.amounts)
+    yield from (a for t in given if t.unit == figure.unit and not t.is_date for a in t.amounts)
     for token in given:
         if factor := _CONVERSIONS.get((token.unit, figure.unit)):
             yield from (a * factor for a in token.amounts)

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from researcher.models.small.readers import Embedder
 from researcher.text.language import language_of
-from researcher.text.passages import Passage, is_question
+from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.tokens import Token, tokenise
 from scraper.urls import host_of
 
@@ -76,7 +76,12 @@ class Quote:
         return len(pairs & _pairs(self.tokens)) / (len(pairs) or 1)
 
     def knows(self, token: Token) -> bool:
-        return token in self.words or token in self.heading
+        return (token in self.words and (token.unit != "percent" or self._may_give_a_share)) or token in self.heading
+
+    @property
+    def _may_give_a_share(self) -> bool:
+        """A table leaves the sign to its heading, but a sentence has it. Only English words for it are all known."""
+        return self.language != "en" or not ends_sentence(self.text) or any(t.unit == "percent" for t in self.tokens)
 
 
 def quotes_in(passages: Iterable[Passage]) -> list[Quote]:
