@@ -225,6 +225,9 @@ def _offers(statement: Statement, sources: Sources, cited: frozenset[int]) -> It
     pages, (few, many) = (frozenset[int](), _FINDINGS_HEARD) if on_findings else (cited, _PASSAGES_HEARD)
     yield (closest := sources.around(statement.tokens, pages, few))
     wider = [q for q in sources.around(statement.tokens, pages, many) if on_findings or q.page in pages or q in closest]
+    figures = [token for token in statement.tokens if token.is_date or token in statement.numerals]
+    if lacking := [figure for figure in figures if not any(quote.knows(figure) for quote in wider)]:
+        wider += sources.with_figures(lacking, statement.tokens)
     if len(wider) > len(closest):
         yield wider
 

@@ -193,6 +193,12 @@ class Sources:
         quotes = (q for q in self.quotes if q.passage in chosen or (q.index == TITLE and q.page in shown))
         return sorted(quotes, key=lambda quote: (quote.page, quote.passage.position, quote.index))
 
+    def with_figures(self, figures: Sequence[Token], tokens: Sequence[Token]) -> list[Quote]:
+        """The closest passage that has them all. A writer may date one page's event from another, and cite only one."""
+        holders = [{quote.passage for quote in self.quotes if quote.knows(figure)} for figure in figures]
+        passages = (quote.passage for quote in self.quotes if all(quote.passage in some for some in holders))
+        return Sources(passages).around(tokens, frozenset(), 1)
+
     def by_meaning(self, text: str, tokens: Sequence[Token], pages: frozenset[int], embedder: Embedder) -> list[Quote]:
         """The same in any language: the closest quote, then those that bring a figure or come closer together."""
         details = [token for token in tokens if token.kind in ("figure", "name")]

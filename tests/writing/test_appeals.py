@@ -133,6 +133,20 @@ def test_a_refusal_is_heard_again_with_the_rest_of_the_pages_that_the_writer_cit
     assert (len(cases), verdict.kind) == (hearings, kind)
 
 
+@pytest.mark.parametrize(("published", "kind"), [("2015-03-06", "finding"), ("2015-04-06", "refused")])
+def test_a_date_that_the_cited_page_lacks_is_heard_with_the_closest_passage_that_has_it(published, kind):
+    cited = [Passage(n, 1, f"Norvik showed its ferry at the fair, by pier {'abcdefghij'[n]}.") for n in range(10)]
+    dated = Passage(10, 2, "The fair took place this week.", published=published)
+    stranger = Passage(11, 3, "Rain is expected.", published="2015-03-01")
+
+    def ask(case):
+        return [case.quotes[0], case.quotes[-1]] if case.quotes[-1].passage == dated else []
+
+    claim = Claim("In March 2015 Norvik showed its ferry at the fair.", pointed_at=frozenset({1}))
+    verdict = Checker([*cited, stranger, dated], SmallModels(False)).appeal(claim, Verdict("refused"), [], ask)
+    assert verdict.kind == kind
+
+
 def test_a_summarys_refusal_is_heard_again_with_more_findings():
     pages, cases = [Passage(n, n, f"Pier {n} was rebuilt.") for n in range(60)], []
     findings = [Finding(quote.text, (quote,)) for quote in quotes_in(pages)]
