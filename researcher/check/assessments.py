@@ -29,6 +29,14 @@ class Grounds(Sources):
     def behind(self, quotes: Sequence[Quote]) -> list[Quote]:
         return [quote for own in quotes for quote in self.findings[own.page].quotes]
 
+    def told_of(self, unknowns: Sequence[Quote]) -> list[Quote]:
+        """For each, the finding on the same matter: the one that shares most of its words, if any does."""
+        found = [quote for quote in self.quotes if self.findings[quote.page].quotes]
+        shares = (
+            {q: self.weight(t for t in u.tokens if t.is_content and t in q.words) for q in found} for u in unknowns
+        )
+        return [max(shared, key=shared.__getitem__) for shared in shares if any(shared.values())]
+
     def sums_for(self, statement: Statement) -> list[Quote]:
         """Those whose result it gives. A bare sum shares no word with it."""
         sums = [quote for quote in self.quotes if self.findings[quote.page].is_sum]

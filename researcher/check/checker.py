@@ -98,6 +98,8 @@ class Checker:
         # The first quote is the one that the citation links to, and a footer with only its year must not be.
         quotes.sort(key=lambda q: -sources.weight(t for t in statement.content if t in q.words and not t.is_date))
         if isinstance(sources, Grounds):
+            if not sources.behind(quotes):  # The referee named only unknowns, which cite nothing.
+                quotes, is_reading = sources.told_of(quotes), True
             cited = tuple(dict.fromkeys(sources.behind(quotes)))
             return Verdict("assessment" if is_reading else "finding", cited) if cited else Verdict("unknown")
         _, is_anothers = other_subject(statement, quotes, sources) or ("", False)

@@ -8,6 +8,7 @@ from researcher.check import Checker, Claim, Finding, Verdict
 from researcher.evidence.briefing import pages_of
 from researcher.export.labels import labels_for
 from researcher.records import LeftOut
+from researcher.text.names import names_in
 from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.terms import key_terms, stem, terms, words
 from researcher.writing.blocks import cell_headings, opens_with_its_date, standing_alone
@@ -181,6 +182,7 @@ class Editor:
         text = _THEY_DO_NOT.sub(r"The sources do not \1", standing_alone(draft))
         heading = set(key_terms(self._task.heading))
         named = self._task.kind != "theme" or 2 * len(heading.intersection(terms(text))) >= len(heading)
+        named = named or any(name not in self._task.question for name in names_in(text))
         named = named or any(word[0].isupper() and stem(word) in heading for word in words(text)[1:])
         joint = " " if is_question(self._task.heading) else ": "
         self._composition.add_unknown(_unlinked(text) if named else f"{self._task.heading}{joint}{_unlinked(text)}")

@@ -178,3 +178,14 @@ def test_a_summary_may_say_what_the_report_left_open(upheld, kind):
 
     verdict = Checker([passage], SmallModels(False)).appeal(claim, Verdict("refused"), findings, upholding)
     assert (verdict.kind, verdict.quotes) == (kind, findings[0].quotes if kind == "finding" else ())
+
+
+def test_a_summary_that_rests_on_unknowns_alone_cites_the_findings_on_their_matters():
+    texts = ["The ferry was withdrawn.", "The crews began a strike.", "The council sued the port."]
+    findings = [Finding(q.text, (q,)) for q in quotes_in(Passage(n, n, text) for n, text in enumerate(texts))]
+    left_open = ("No page ends the strike.", "No page says whether the council won.")
+    claim = Claim("A strike and a suit have no known end.", restates=True, left_open=left_open)
+    verdict = Checker([], SmallModels(False)).appeal(
+        claim, Verdict("refused"), findings, lambda case: [q for q in case.quotes if q.text in left_open]
+    )
+    assert (verdict.kind, {quote.text for quote in verdict.quotes}) == ("assessment", set(texts[1:]))

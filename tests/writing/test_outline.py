@@ -32,6 +32,21 @@ def test_a_section_knows_what_the_earlier_ones_told_from_its_passages(world):
     assert f"Already said, so leave it out: {told}\n" in world.prompts("write")[1].user
 
 
+@pytest.mark.parametrize(
+    ("unknown", "opening"),
+    [
+        ("The sources do not say who paid for it.", "Hydropower dam: "),
+        ("The sources do not say who paid for it at Orvane.", "Hydropower dam: "),
+        ("The sources do not say who paid for the dam.", ""),
+        ("The sources do not say who paid the Swedish builders.", ""),
+    ],
+)
+def test_an_unknown_that_does_not_name_its_matter_is_given_its_sections_heading(world, unknown, opening):
+    world.replies["outline"] = outline_of(["hydropower dam", "winter ice"])
+    world.replies["write"] = lambda request: f"{sensible_prose(request)} {unknown}"
+    assert world.report(SURVEY).not_found[0] == opening + unknown
+
+
 def test_without_a_usable_outline_or_summary_there_is_still_an_answer(world):
     world.replies["summary"] = "Dragons guard 77 wrecks."
     assert [section.kind for section in world.report(SURVEY).sections][:2] == ["answer", "theme"]
