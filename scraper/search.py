@@ -11,6 +11,7 @@ from itertools import zip_longest
 
 from scraper.engines import ENGINES
 from scraper.engines.base import Access, Engine, Query, RateLimited, as_words
+from scraper.engines.ddgs_calls import is_dropped
 from scraper.engines.duckduckgo import FALLBACKS, DdgsEngine
 from scraper.engines.function import FunctionEngine
 from scraper.errors import Cancelled, Inconclusive, SearchError
@@ -143,6 +144,8 @@ class Searcher:
         for candidate in named + self._fallbacks:
             if candidate in self._fallbacks and "DuckDuckGo" not in failures:
                 break
+            if candidate in self._fallbacks and is_dropped(candidate.engine.name):
+                continue
             try:
                 hits = self._usable(candidate.search(query))
             except SearchError as error:

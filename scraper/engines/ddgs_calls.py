@@ -41,6 +41,8 @@ class DirectCall:
         self.last_page = ""
         stock: Any = ENGINES["text"][name.lower()]
         overrides = {"result_type": _UntouchedResult, "request": self._request, "search_url": url or stock.search_url}
+        if name == "DuckDuckGo":  # ddgs cuts the address out of a redirect, but leaves it encoded.
+            overrides["post_extract_results"] = staticmethod(list)
         self._engine = type(stock.__name__, (stock,), overrides)(**_client_options())
 
     def search(self, words: str, **options: str | None) -> list[Hit]:
@@ -54,8 +56,9 @@ class DirectCall:
         return [Hit(result.href, result.title, result.body) for result in results]
 
     def _request(self, method: str, url: str, **request: Any) -> str:
-        if form := request.get("data"):
-            request["data"] = _corrected(self._name, form)
+        for place in ("data", "params"):  # Releases differ in whether they POST or GET.
+            if form := request.get(place):
+                request[place] = _corrected(self._name, form)
         if is_loopback(host_of(url)) and getproxies():
             # The library's client would send even this to the proxy.
             deadline = time.monotonic() + SEARCH_SECONDS
@@ -82,18 +85,14 @@ class PublicCall:
         if url:
             raise SearchError(
                 "This release of ddgs can't be pointed at another address. "
-                "Unset the `duckduckgo_url` setting, or install ddgs 9.16.1."
+                "Unset the `duckduckgo_url` setting, or install ddgs 9.16.3."
             )
         self._backend = name.lower()
-        # Given a name that it lacks, ddgs sends the query to engines of its own choice.
-        with suppress(*CHANGED_INTERNALS):
-            from ddgs.engines import ENGINES
-
-            if self._backend not in ENGINES["text"]:
-                raise SearchError(
-                    f"This release of ddgs has no {name} engine. "
-                    "Install another release, or name another engine in the `search` setting."
-                )
+        if is_dropped(name):  # Given a name that it lacks, ddgs sends the query to engines of its own choice.
+            raise SearchError(
+                f"This release of ddgs has no {name} engine. "
+                "Install another release, or name another engine in the `search` setting."
+            )
         self._client = DDGS(**_client_options())
 
     def search(self, words: str, **options: str | None) -> list[Hit]:
@@ -106,6 +105,15 @@ class PublicCall:
                 raise
             return []
         return [Hit(result["href"], result["title"], result["body"]) for result in results]
+
+
+def is_dropped(name: str) -> bool:
+    """Whether the installed release is known to lack this engine."""
+    with suppress(*CHANGED_INTERNALS):
+        from ddgs.engines import ENGINES
+
+        return name.lower() not in ENGINES["text"]
+    return False
 
 
 def _client_options() -> dict[str, Any]:

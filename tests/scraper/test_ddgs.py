@@ -21,6 +21,7 @@ LAYOUTS = {
     "Startpage": f'<div class="result css-1"><a href="{MOON}"><h2>Moon</h2></a></div>',
     "Yahoo": f'<div class="relsrch"><div class="compTitle"><a href="{MOON}"><h3>Moon</h3></a></div></div>',
 }
+INSTALLED = [name for name in LAYOUTS if name.lower() in ENGINES["text"]]  # Releases switch engines off and on.
 UNKNOWN_LAYOUTS = [
     "",
     " ",
@@ -71,11 +72,11 @@ def ask(query="tides", notices=None, **options):
 @pytest.mark.parametrize("page", UNKNOWN_LAYOUTS)
 def test_an_unknown_layout_is_shown_and_falls_back(web, other_web, page):
     web.fail("duckduckgo", 200, body=page)
-    other_web.fail("*", 200, body=LAYOUTS["Brave"])
+    other_web.fail("*", 200, body=LAYOUTS[INSTALLED[0]])
     notices = []
     assert [hit.url for hit in ask(notices=notices)] == [MOON]
     assert "DuckDuckGo sent a page in which ddgs finds no results. If it lasts, upgrade the ddgs" in notices[0]
-    assert notices[1] == "Searching with Brave instead."
+    assert notices[1] == f"Searching with {INSTALLED[0]} instead."
 
 
 def test_when_no_engine_yields_anything_each_is_shown_and_the_search_fails(web, other_web):
@@ -84,7 +85,7 @@ def test_when_no_engine_yields_anything_each_is_shown_and_the_search_fails(web, 
     notices = []
     with pytest.raises(Inconclusive):
         ask(notices=notices)
-    assert [notice.split()[0] for notice in notices] == ["DuckDuckGo", *LAYOUTS]
+    assert [notice.split()[0] for notice in notices] == ["DuckDuckGo", *INSTALLED]
     assert "".join(notices).count("upgrade") == 1
 
 
@@ -94,7 +95,7 @@ def test_only_duckduckgo_s_own_page_means_no_results(web, hosts):
     assert hosts == ["html.duckduckgo.com"]
 
 
-@pytest.mark.parametrize("engine", LAYOUTS)
+@pytest.mark.parametrize("engine", INSTALLED)
 def test_each_fallback_engine_can_stand_in(web, other_web, hosts, monkeypatch, engine):
     monkeypatch.setattr(search, "FALLBACKS", (engine,))
     web.fail("duckduckgo", 202)
@@ -103,6 +104,25 @@ def test_each_fallback_engine_can_stand_in(web, other_web, hosts, monkeypatch, e
     assert engine.lower() in hosts[-1]
     assert "tides" in other_web.requests[-1].parameters.values()
     assert "abp" not in other_web.requests[-1].parameters
+
+
+def test_a_fallback_that_ddgs_dropped_is_passed_over_in_silence(web, other_web, hosts, monkeypatch):
+    monkeypatch.setattr(search, "FALLBACKS", ("Mojeek", "Yahoo"))
+    monkeypatch.delitem(ENGINES["text"], "mojeek", raising=False)
+    web.fail("duckduckgo", 202)
+    other_web.fail("*", 200, body=LAYOUTS["Yahoo"])
+    notices = []
+    assert [hit.url for hit in ask(notices=notices)] == [MOON]
+    assert notices[1:] == ["Searching with Yahoo instead."]
+    assert hosts == ["html.duckduckgo.com", "search.yahoo.com"]
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_the_region_is_sent_and_redirects_are_unwrapped_whichever_method_ddgs_uses(web, monkeypatch, method):
+    monkeypatch.setattr(ENGINES["text"]["duckduckgo"], "search_method", method)
+    web.list("//duckduckgo.com/l/?uddg=https%3A%2F%2Fexample.org%2Fa%3Fb%3Dc%2526d&rut=1", "Wrapped", "limits")
+    assert [hit.url for hit in ask("limits", fallback=False)] == ["https://example.org/a?b=c%26d"]
+    assert web.requests[0].parameters["kl"] == "us-en"
 
 
 def test_the_public_call_takes_over_and_asks_duckduckgo_alone(web, hosts, changed_internals):

@@ -163,9 +163,8 @@ def _results(request, pages):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
-        self._respond(
-            {"/search": "searxng", "/w/api.php": "wikipedia"}.get(address.path), dict(parse_qsl(address.query))
-        )
+        engines = {"/search": "searxng", "/w/api.php": "wikipedia", "/html/": "duckduckgo"}
+        self._respond(engines.get(address.path), dict(parse_qsl(address.query)))
 
     def do_POST(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
