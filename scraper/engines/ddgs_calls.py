@@ -109,7 +109,7 @@ class PublicCall:
 
 def is_dropped(name: str) -> bool:
     """Whether the installed release is known to lack this engine."""
-    with suppress(*CHANGED_INTERNALS):
+    with suppress(Exception):  # Whatever is wrong with ddgs, the search itself will meet it and explain it.
         from ddgs.engines import ENGINES
 
         return name.lower() not in ENGINES["text"]

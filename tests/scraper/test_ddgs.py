@@ -169,3 +169,14 @@ def test_a_refused_connection_is_named(web):
         web.duckduckgo_url = gone.duckduckgo_url
     with pytest.raises(SearchError, match="the connection was refused"):
         ask(fallback=False)
+
+
+def test_a_ddgs_that_fails_on_import_is_a_search_error_with_the_fallbacks_too(hosts, monkeypatch):
+    class Broken:
+        def __getattr__(self, name):
+            raise OSError("a native library is missing")
+
+    monkeypatch.setitem(sys.modules, "ddgs.engines", Broken())
+    with pytest.raises(SearchError, match=r"OSError.*upgrade the ddgs"):
+        ask()
+    assert hosts == []
