@@ -1,4 +1,4 @@
-"""Tell what a page says from what surrounds it: menus, readers' comments and keyword stuffing."""
+"""Tell what a page says from what surrounds it: menus, comments, lists of references and keyword stuffing."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,12 @@ _THREAD_MARK = re.compile(
 _QUOTATION = re.compile(r"[\"“][^\"“”\n]*[\"”]?")
 _FIRST_PERSON = re.compile(r"(?<!War )\b(?:I|[Mm]y|[Yy]ou)\b")
 _LEAST_MARKS = 3
+# What tells a reader where to find a work. "Smith et al. (2020)" is not here, since prose says that too.
+_LOCATOR = re.compile(
+    r"\bdoi(?::|\.org/)|\b(?:PubMed|Google Scholar|Cross[Rr]ef)\]|\bpp\. \d+[-–]\d"
+    r"|\b\d+ ?\(\d+\)[:,] ?e?\d|\b\d{4}; ?\d+: ?e?\d|\bRetrieved (?:\w+ ){1,2}\d|\bAvailable\s(?:from|at):"
+)
+_LEAST_LOCATORS = 2
 _ARTICLE_COST = 0.8  # Of a passage that does not read like a comment, when looking for where the thread starts.
 _CLAUSE_END = re.compile(r"[.!?;,。！？，؟।|]")
 _LEAST_WORDS, _MENU_WORDS_A_CLAUSE, _MENU_CAPITALS = 12, 20, 0.5
@@ -41,6 +47,13 @@ def is_menu(passage: Passage) -> bool:
     capitals = sum(word[0].isupper() for word in words)
     unpunctuated = len(words) > _MENU_WORDS_A_CLAUSE * len(_CLAUSE_END.findall(passage.text))
     return len(words) >= _LEAST_WORDS and unpunctuated and capitals > _MENU_CAPITALS * len(words)
+
+
+def is_reference_list(passage: Passage) -> bool:
+    """Titles of other works are dense with a question's words, and tell none of their findings."""
+    if passage.is_document:  # The user's own list of papers is data.
+        return False
+    return len(_LOCATOR.findall(passage.text)) >= _LEAST_LOCATORS
 
 
 def is_prose(passage: Passage) -> bool:

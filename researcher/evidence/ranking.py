@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from researcher.evidence.briefing import pages_of
-from researcher.evidence.clutter import is_menu, is_stuffed, thread_start
+from researcher.evidence.clutter import is_menu, is_reference_list, is_stuffed, thread_start
 from researcher.models.small import SmallModels
 from researcher.store.pages import Store
 from researcher.text.copies import swaps_a_detail
@@ -38,7 +38,7 @@ class Ranked:
     score: float
     coverage: float  # The share of the question's terms in the passage or its page's title.
     relevance: float | None = None  # The re-ranker's logit, where it was asked.
-    clutter: bool = False  # A menu, a comment or keyword stuffing.
+    clutter: bool = False  # A menu, a comment, a list of references or keyword stuffing.
     lifted: bool = False  # Wanted for what it stands beside or is about, whatever its own words.
 
 
@@ -128,7 +128,9 @@ class Ranker:
         return sorted(moved, key=lambda item: -item.score)
 
     def _is_clutter(self, passage: Passage, wanted: list[str]) -> bool:
-        return is_menu(passage) or is_stuffed(passage, wanted) or self._is_comment(passage)
+        return (
+            is_menu(passage) or is_reference_list(passage) or is_stuffed(passage, wanted) or self._is_comment(passage)
+        )
 
     def _is_comment(self, passage: Passage) -> bool:
         if passage.is_document:  # Minutes and letters say "I" too.

@@ -129,6 +129,19 @@ def test_comments_are_evidence_only_when_nothing_else_is(store):
     assert "kayak" in relevant(ranker.rank("kayak leaks"))[0].passage.text
 
 
+def test_a_list_of_references_is_evidence_only_when_nothing_else_is(store):
+    finding = "Smith et al. (2020) found that ferry noise drives seals away (doi:10.1/a). " + "It ran long. " * 28
+    references = [
+        f"{n}. Berg A. Ferry noise and seals, with otters too. Mar Biol. 2021;27({n}):601. doi: 10.1/b{n}."
+        for n in range(1, 5)
+    ]
+    store.add(Page("http://journal/", "", "\n".join([finding, *references]), None), [])
+    ranker = Ranker(store, SmallModels(False))
+    kept = [item.passage.text for item in relevant(ranker.rank("ferry noise seals"))]
+    assert kept[0].startswith("Smith et al.") and not any("Berg" in text for text in kept)
+    assert "otters" in relevant(ranker.rank("otters"))[0].passage.text
+
+
 def test_no_page_takes_more_than_its_share_while_others_wait():
     passages = [Passage(n, page, "") for n, page in enumerate([1, 1, 1, 1, 2, 3])]
     assert [passage.page_id for passage in spread(passages, most_a_page=2)] == [1, 1, 2, 3, 1, 1]
