@@ -17,6 +17,8 @@ from scraper.fetch import Fetcher
 _PAGES_A_LANGUAGE = 20
 _NUMBER = re.compile(r"(?<![A-Za-z\d_\[.,])\d+(?:[.,]\d+)*(?![A-Za-z\d_])")
 _COUNT = re.compile(r"(?<= )([1-9]\d?) (?=[a-z]+s\b)")
+_FOOTER_YEAR = "2026"
+_FOOTER = f"\n© {_FOOTER_YEAR} Example Media"
 _NEGATED = {
     "en": (r"\b(is|are|was|were|has|have|had|will|would|could|can)\b( not\b)?(?!['’])", r"\1 not"),
     "fr": (r"(?<= )(est|a|ont|était|étaient)( pas\b)?(?= )", r"n'\1 pas"),
@@ -27,11 +29,11 @@ _NEGATED = {
 
 
 def altered_english(data: Path, every: int) -> Iterator[Row]:
-    """From each gold page: one sentence each with a changed number, name and negation, or a count made a share."""
+    """From each gold page: a sentence each with a changed number, name or negation, a false share or a false year."""
     with offline_web(data, "web", latency=0) as web, closing(Fetcher(allow_private=True)) as fetcher:
         for page_id in dict.fromkeys(q["pages"][0] for q in questions(data / "web", "fact", every)):
             text = fetcher.fetch(f"{web}/page/{page_id}").text
-            yield from _cases(page_id, text, "en", ("number", "name", "negation", "share"))
+            yield from _cases(page_id, text, "en", ("number", "name", "negation", "share", "footer"))
 
 
 def altered_in_other_languages(data: Path, every: int) -> Iterator[Row]:
@@ -49,7 +51,8 @@ def _cases(page_id: str, text: str, language: str, kinds: tuple[str, ...]) -> It
         for sentence in chance.sample(sentences, len(sentences)):
             changed = _altered(sentence, kind, text, language, chance)
             if changed and changed not in text:
-                yield {"kind": f"{language} {kind}", "label": "not_supported", "claim": changed, "pages": [text]}
+                page = text + _FOOTER * (kind == "footer")
+                yield {"kind": f"{language} {kind}", "label": "not_supported", "claim": changed, "pages": [page]}
                 # Without its full stop, so that the check's shortcut for exact copies is not what is measured.
                 yield {"kind": language, "label": "supported", "claim": sentence.rstrip(".。"), "pages": [text]}
                 break
@@ -59,6 +62,9 @@ def _altered(sentence: str, kind: str, page: str, language: str, chance: random.
     """A replacement comes from the same page, which is the hard case."""
     if kind == "share":
         return _COUNT.sub(r"\1% of ", sentence, count=1) if _COUNT.search(sentence) else None
+    if kind == "footer":  # A site's footer has the year in which the page was read.
+        is_undated_event = re.search(r"[a-z]{3}ed ", sentence) and not re.search(r"\d{4}|[?\"”]", sentence)
+        return f"{sentence[:-1]} in {_FOOTER_YEAR}." if is_undated_event and _FOOTER_YEAR not in page else None
     if kind == "negation":
         verbs, negated = _NEGATED[language]
         changed = re.sub(verbs, lambda verb: verb[1] if verb[2] else verb.expand(negated), sentence, count=1)

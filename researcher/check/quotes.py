@@ -21,6 +21,7 @@ _FIGURE_PULL = 2  # The quote with a statement's figure is likelier its source t
 _LEAST_GAIN = 0.05  # Of a statement's weight, for one more quote to be worth the reader's time.
 _HINT, _CITED = 0.1, 0.3
 _NEAREST = 5
+_COPYRIGHT_YEARS = re.compile(r"(©\D{0,40}|\b(?i:copyright(?: \(c\))?) )\d{4}(?: ?[-–] ?\d{4})?\b")
 _ROLE = re.compile(r"""\((?:the ["“]?|["“](?:the )?)([A-Z][a-z]+)["”]?\)""")  # A contract's (the "Client") is no name.
 
 
@@ -56,7 +57,9 @@ class Quote:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return tokenise(self.text, self.language)
+        """A site's copyright year is when the page was read, so it dates nothing that the page reports."""
+        text = self.text if self.passage.is_document else _COPYRIGHT_YEARS.sub(r"\1", self.text)
+        return tokenise(text, self.language)
 
     @cached_property
     def words(self) -> Words:

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from researcher.check import Checker, date_in, stated_values
+from researcher.check import Checker, Claim, date_in, stated_values
 from researcher.models.small import SmallModels
 from researcher.text.passages import Passage
 
@@ -46,3 +46,19 @@ def test_a_heading_may_have_only_figures_that_the_passages_or_the_question_have(
     checker = Checker([Passage(1, 1, "The fine was $3 million.")], SmallModels(False), "What happened in 2016?")
     assert checker.knows("The $3 Million Fine Of 2016") and checker.knows("Three Open Questions")
     assert not checker.knows("The 2019 Appeal")
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("© 2026 Harbour News", "refused"),
+        ("Copyright 2004-2026 Harbour News. All rights reserved.", "refused"),
+        ("© Harbour News 2026", "refused"),
+        ("By Ann Berg, 3 May 2026", "finding"),
+        ("3 May 2026 | Photo © Harbour News", "finding"),
+    ],
+)
+def test_a_byline_dates_an_event_and_a_copyright_notice_does_not(line, kind):
+    page = Passage(1, 1, f"The harbour council closed the northern ferry terminal.\n{line}")
+    claim = Claim("The harbour council closed the northern ferry terminal in 2026.")
+    assert Checker([page], SmallModels(False)).check(claim).kind == kind
