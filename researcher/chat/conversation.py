@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import accumulate, takewhile
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -13,7 +14,7 @@ from researcher import prompts
 from researcher.evidence.briefing import shortened
 from researcher.loop.queries import vetted
 from researcher.models.model import Model
-from researcher.records import Report
+from researcher.records import Report, Section
 from researcher.text.names import names_in
 from researcher.text.passages import is_question, split_sentences
 from researcher.text.question import Question, is_polite_command
@@ -62,17 +63,18 @@ def transcript(turns: Sequence[Report], model: Model) -> str:
     for turn in turns:
         is_long = len(turn.sections) > 1 or turn is turns[-1]
         room = min(_REPORT_TOKENS, model.context // 16) if is_long else min(_TURN_TOKENS, model.context // 32)
-        said = " ".join(
-            shortened(
-                " ".join([f"{section.heading}:", *(sentence.text for sentence in section.sentences)]),
-                room // len(turn.sections),
-                model.count_tokens,
-            )
-            for section in turn.sections
-        )
+        said = " ".join(_opening(section, room // len(turn.sections), model) for section in turn.sections)
         lines.append(f"User: {shortened(turn.question, min(_TURN_TOKENS, model.context // 32), model.count_tokens)}")
         lines.append(f"Assistant: {said or 'Not found.'}")
     return "\n".join(lines)
+
+
+def _opening(section: Section, room: int, model: Model) -> str:
+    """Whole sentences from its start, where its main point is. Two halves of different ones would read as a claim."""
+    texts = accumulate((f" {sentence.text}" for sentence in section.sentences), initial=f"{section.heading}:")
+    first, *longer = list(texts)[1:] or [section.heading]
+    fitting = takewhile(lambda text: model.count_tokens(text) <= room, longer)
+    return max(fitting, key=len, default="") or shortened(first, room, model.count_tokens)
 
 
 def read_request(typed: Question, turns: Sequence[Report], model: Model, cancel: threading.Event) -> Request:
