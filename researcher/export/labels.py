@@ -13,6 +13,7 @@ class Labels(NamedTuple):
     reading: str  # Marks an assessment.
     another_source: str
     no_page_mentions: str
+    undated: str  # In a timeline, for a date.
 
 
 class PageLabels(NamedTuple):
@@ -34,27 +35,28 @@ class PageLabels(NamedTuple):
 
 _LABELS = {
     "en": """Answer|Summary|Still unknown|Sources|What the sources say|not found|assessment|Another source says:
-        |No page that was read mentions""",
+        |No page that was read mentions|Undated""",
     "ar": """الإجابة|الملخص|ما لم يُعرف بعد|المصادر|ما تقوله المصادر|لم يُعثر عليه|تقدير|يقول مصدر آخر:
-        |لا تذكر أي صفحة تمت قراءتها""",
+        |لا تذكر أي صفحة تمت قراءتها|بلا تاريخ""",
     "de": """Antwort|Zusammenfassung|Noch offen|Quellen|Was die Quellen sagen|nicht gefunden|Einschätzung
-        |Eine andere Quelle sagt:|Keine gelesene Seite erwähnt""",
+        |Eine andere Quelle sagt:|Keine gelesene Seite erwähnt|Ohne Datum""",
     "es": """Respuesta|Resumen|Aún sin respuesta|Fuentes|Lo que dicen las fuentes|no encontrado|valoración
-        |Otra fuente dice:|Ninguna página leída menciona""",
+        |Otra fuente dice:|Ninguna página leída menciona|Sin fecha""",
     "fr": """Réponse|Résumé|Encore inconnu|Sources|Ce que disent les sources|non trouvé|interprétation
-        |Une autre source indique :|Aucune page lue ne mentionne""",
+        |Une autre source indique :|Aucune page lue ne mentionne|Sans date""",
     "it": """Risposta|Sintesi|Ancora ignoto|Fonti|Cosa dicono le fonti|non trovato|valutazione|Un'altra fonte dice:
-        |Nessuna pagina letta menziona""",
-    "ja": """回答|要約|未解明の点|出典|出典の記述|記載なし|解釈|別の出典では：|読んだページに記載がありません：""",
+        |Nessuna pagina letta menziona|Senza data""",
+    "ja": """回答|要約|未解明の点|出典|出典の記述|記載なし|解釈|別の出典では：|読んだページに記載がありません：
+        |日付不明""",
     "nl": """Antwoord|Samenvatting|Nog onbekend|Bronnen|Wat de bronnen zeggen|niet gevonden|inschatting
-        |Een andere bron zegt:|Geen gelezen pagina noemt""",
+        |Een andere bron zegt:|Geen gelezen pagina noemt|Zonder datum""",
     "pl": """Odpowiedź|Podsumowanie|Nadal nie wiadomo|Źródła|Co mówią źródła|nie znaleziono|ocena|Inne źródło podaje:
-        |Żadna przeczytana strona nie wspomina o:""",
+        |Żadna przeczytana strona nie wspomina o:|Bez daty""",
     "pt": """Resposta|Resumo|Ainda sem resposta|Fontes|O que dizem as fontes|não encontrado|avaliação|Outra fonte diz:
-        |Nenhuma página lida menciona""",
+        |Nenhuma página lida menciona|Sem data""",
     "ru": """Ответ|Резюме|Остаётся неизвестным|Источники|Что говорят источники|не найдено|оценка
-        |Другой источник сообщает:|Ни одна из прочитанных страниц не упоминает:""",
-    "zh": """回答|摘要|尚不清楚|来源|来源原文|未找到|推断|另一来源称：|所读页面均未提及：""",
+        |Другой источник сообщает:|Ни одна из прочитанных страниц не упоминает:|Без даты""",
+    "zh": """回答|摘要|尚不清楚|来源|来源原文|未找到|推断|另一来源称：|所读页面均未提及：|日期不详""",
 }
 _PAGE_LABELS = {
     "en": """Research report|Contents|Note|Source|Open at the quote|Cited in|Close|How this was researched

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from researcher.check import date_in
 from researcher.records import Block, Row, Sentence
+from researcher.text.terms import words
 from researcher.writing.drafts import Draft
 from researcher.writing.tidying import capitalised
 
@@ -52,6 +53,12 @@ def opens_with_its_date(draft: Draft) -> bool:
     return draft.kind in ("list", "numbered") and bool(_entry(draft.text))
 
 
+def event_of(draft: Draft) -> str:
+    """What a timeline's entry says happened, or "" if it has a figure, which may hold only for its date."""
+    entry = _entry(draft.text) if opens_with_its_date(draft) else None
+    return capitalised(entry[2]) if entry and not any(word[0].isdigit() for word in words(entry[2])) else ""
+
+
 def _entry(text: str) -> tuple[tuple[int, int, int], str, str] | None:
     """Its day, its date as written, and what happened."""
     dated = _DATED.fullmatch(text)
@@ -60,9 +67,9 @@ def _entry(text: str) -> tuple[tuple[int, int, int], str, str] | None:
 
 
 def _as_timeline(rows: list[Row]) -> tuple[Row, ...]:
-    """Empty unless every item opens with its date."""
-    entries = []
-    for row in rows:
+    """Empty unless every item opens with its date. Those that lost theirs go last, since their place rested on it."""
+    entries, undated = [], [row for row in rows if row.label]
+    for row in (row for row in rows if not row.label):
         first, *rest = row.cells[0]
         if not (entry := _entry(first.text)):
             return ()
@@ -74,4 +81,4 @@ def _as_timeline(rows: list[Row]) -> tuple[Row, ...]:
         known = sum(map(bool, day))
         if day[:known] == earlier[:known]:
             entries[place] = earlier, row
-    return tuple(row for _, row in sorted(entries, key=lambda entry: entry[0]))
+    return (*(row for _, row in sorted(entries, key=lambda entry: entry[0])), *undated)

@@ -37,7 +37,7 @@ class Draft:
     block: int = 0
     row: int = 0
     cell: int = 0
-    label: str = ""  # The heading of its row, in a table.
+    label: str = ""  # The heading of its row in a table, or what stands for a timeline's refused date.
     columns: tuple[str, ...] = ()
     pointed_at: frozenset[int] = frozenset()  # The labels of sources.
     tag: Tag | None = None

@@ -11,7 +11,7 @@ from researcher.records import LeftOut
 from researcher.text.names import names_in
 from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.terms import key_terms, stem, terms, words
-from researcher.writing.blocks import cell_headings, opens_with_its_date, standing_alone
+from researcher.writing.blocks import cell_headings, event_of, opens_with_its_date, standing_alone
 from researcher.writing.cuts import main_clause, undated
 from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
@@ -135,15 +135,17 @@ class Editor:
         """What is left of a refused sentence stands, if by itself it passes beyond doubt."""
         if verdict.kind != "refused" or claim.marked:
             return draft, verdict
-        cuts = {"its last clause": main_clause(draft.text)}
-        if self._task.kind == "theme":  # In an answer, the date may be the point.
-            cuts["its date"] = undated(draft.text)
-        for cut, text in cuts.items():
-            shorter = self._checker.check(replace(claim, text=text), self._findings()) if text else verdict
+        cuts = {"its last clause": replace(draft, text=main_clause(draft.text))}
+        if self._task.form == "timeline" and opens_with_its_date(draft):
+            cuts["its date"] = replace(draft, text=event_of(draft), label=labels_for(self._task.language).undated)
+        elif self._task.kind == "theme":  # In an answer, the date may be the point.
+            cuts["its date"] = replace(draft, text=undated(draft.text))
+        for cut, rest in cuts.items():
+            shorter = self._checker.check(replace(claim, text=rest.text), self._findings()) if rest.text else verdict
             if shorter.kind == "finding" and not shorter.is_narrow:
                 self._composition.dropped += 1
                 self._leave_out(draft, f"{verdict.reason}, so it was published without {cut}")
-                return replace(draft, text=text), shorter
+                return rest, shorter
         return draft, verdict
 
     def _settle(self, draft: Draft, verdict: Verdict) -> None:

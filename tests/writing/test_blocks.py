@@ -60,22 +60,24 @@ def test_a_table_is_a_table_in_every_view(world):
     assert world.reopen().last_report() == report
 
 
-def test_a_timeline_is_put_in_order_and_a_guessed_year_is_refused(world):
+def test_a_timeline_is_put_in_order_and_an_event_outlives_its_guessed_year(world):
     world.replies["write"] = (
+        "- 1901: A glacier carved the Orvane basin.\n"
         "- 1987: The survey ship Kestrel measured Lake Orvane.\n"
-        "- 1956: The hydropower dam at Orvane opened.\n"
-        "- 1901: A glacier carved the Orvane basin."
+        "- 1956: The hydropower dam at Orvane opened."
     )
     report = world.report("Give me a timeline of the dam, the glacier and the survey at Orvane.")
     [block] = report.sections[0].blocks
-    assert (block.kind, [row.label for row in block.rows], report.dropped) == ("timeline", ["1956", "1987"], 1)
+    assert (block.kind, [row.label for row in block.rows]) == ("timeline", ["1956", "1987", "Undated"])
+    assert "- **Undated**: A glacier carved the Orvane basin." in saved(report) and "1901" not in saved(report)
+    assert report.dropped == 1 and report.left_out[0].reason.endswith("published without its date")
     assert "- **1956**: The hydropower dam at Orvane opened." in saved(report)
 
 
-def test_the_rest_of_an_entry_goes_with_its_refused_date(world):
+@pytest.mark.parametrize("event", ["Dragons dug the Orvane basin.", ANSWER], ids=["false", "has an amount"])
+def test_the_rest_of_an_entry_goes_with_its_refused_opening(world, event):
     world.replies["write"] = (
-        "- 1901: A glacier carved the Orvane basin. The survey ship Kestrel measured Lake Orvane.\n"
-        "- 1956: The hydropower dam at Orvane opened."
+        f"- 1901: {event} The survey ship Kestrel measured Lake Orvane.\n- 1956: The hydropower dam at Orvane opened."
     )
     report = world.report("Give me a timeline of the dam, the glacier and the survey at Orvane.")
     [block] = report.sections[0].blocks
