@@ -186,7 +186,10 @@ class Drafter:
 
 
 def _likely_repeats(task: Task, earlier: Sequence[Drafting], model: Model) -> list[str]:
-    """What earlier sections said that this one's passages say too, the likeliest first, as far as there is room."""
+    """What earlier sections said that this one's passages say too: the likeliest, as far as there is room.
+
+    They stand under their headings, since "It said that it would appeal" may be news in another case.
+    """
     passages = within(task.passages, task.evidence_tokens, model.count_tokens)
 
     def share(sentence: str) -> float:
@@ -196,7 +199,9 @@ def _likely_repeats(task: Task, earlier: Sequence[Drafting], model: Model) -> li
     shares = {sentence: share(sentence) for other in earlier for sentence in other.written}
     likely = sorted((sentence for sentence in shares if shares[sentence] >= _RETOLD), key=lambda s: -shares[s])
     room = min(_SAID_TOKENS, model.context // 16)
-    return [s for s, used in zip(likely, accumulate(map(model.count_tokens, likely)), strict=True) if used <= room]
+    kept = {s for s, used in zip(likely, accumulate(map(model.count_tokens, likely)), strict=True) if used <= room}
+    told = ((other.task.heading, [s for s in other.written if s in kept]) for other in earlier)
+    return [f"({heading}) {' '.join(sentences)}" for heading, sentences in told if sentences]
 
 
 def drafts_of(

@@ -29,7 +29,7 @@ def test_a_section_knows_what_the_earlier_ones_told_from_its_passages(world):
     world.replies["outline"] = outline_of(["hydropower dam", "turbines megawatts"])
     world.replies["write"] = f"Pelicans nest on cliffs. Otters hunt eels. {told}"
     world.report(SURVEY)
-    assert f"Already said, so leave it out: {told}\n" in world.prompts("write")[1].user
+    assert f"Already said, so leave it out: (Hydropower dam) {told}\n" in world.prompts("write")[1].user
 
 
 @pytest.mark.parametrize(
