@@ -145,12 +145,14 @@ class Sources:
             return worth(held[quote]) * (1 + quote.likeness_to(tokens)) + subject / 2 + _HINT * hints
 
         def gain(quote: Quote, chosen: list[Quote]) -> float:
-            """A stray word that an unrelated page happens to have is no support."""
+            """A stray word that an unrelated page happens to have is no support, nor are two if it was not cited."""
             new = {token for token in held[quote] if not any(token in other.words for other in chosen)}
             new -= {token for token in new if chosen[0].knows(token) and len(held[quote]) < 3}
             nearness = max((quote.page == other.page) + (quote.passage == other.passage) for other in chosen)
             has_detail = any(token.kind != "word" for token in new)
-            if not (new and (nearness or (len(held[quote]) > 1 and (has_detail or len(new) > 1)))):
+            is_uncited = chosen[0].page in pages and quote.page not in pages
+            adds_enough = has_detail or (len(new) > 1 and not is_uncited)
+            if not (new and (nearness or (len(held[quote]) > 1 and adds_enough))):
                 return 0
             return worth(new) * (1 + nearness / 4 + worth(held[quote])) + _LEAST_GAIN * has_detail
 
@@ -212,10 +214,15 @@ class Sources:
             return [cosine + 0.04 * (n - len(own)) for cosine, n, own in zip(cosines, found, choices, strict=True)]
 
         ranked = sorted(zip(merits([[quote] for quote in self.quotes]), self.quotes, strict=True), key=lambda p: -p[0])
-        best, chosen = ranked[0][0], [ranked[0][1]]
-        for _, quote in ranked[1:_NEAREST]:
-            is_cited = not pages or quote.page in pages  # Another storm's flights come as close as this one's.
-            if is_cited and len(chosen) < MOST_QUOTES and (wider := merits([[*chosen, quote]])[0]) > best:
+        # Another storm's flights come as close as this one's, so other pages count only if no cited one comes near.
+        (best, first), *others = [pair for pair in ranked[:_NEAREST] if pair[1].page in pages] or ranked[:_NEAREST]
+        chosen = [first]
+        for _, quote in others:
+            if (
+                (not pages or quote.page in pages)
+                and len(chosen) < MOST_QUOTES
+                and (wider := merits([[*chosen, quote]])[0]) > best
+            ):
                 best, chosen = wider, [*chosen, quote]
         return chosen
 

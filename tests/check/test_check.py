@@ -5,8 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from researcher.check import Checker, Claim
+from researcher.check.quotes import Sources
 from researcher.models.small import SmallModels
 from researcher.text.passages import Passage
+from researcher.text.tokens import tokenise
 from tests.support.small_models import real_small_models
 
 PAGE = (
@@ -331,3 +333,13 @@ def test_a_links_escapes_are_no_percentages(link):
 def test_a_pages_heading_copied_from_the_prompt_is_no_finding(published):
     title = "Court rules that Norvik broke the law"
     assert check(f"{title} (2016-03-29)", title=title, published=published).kind == "filler"
+
+
+@pytest.mark.parametrize(("cited", "pages"), [({1}, {1}), ({1, 2}, {1, 2})])
+def test_ordinary_words_bring_no_quote_from_a_page_that_the_writer_did_not_cite(cited, pages):
+    own = Passage(1, 1, "Norvik asked the harbour court for triple damages against the council.")
+    other = Passage(2, 2, "A clinic paid its legal fees.")
+    claim = Claim("Norvik asked the harbour court for triple damages with legal fees.")
+    tokens = tokenise(claim.text, "en")
+    tries = Sources([own, other]).by_words(tokens, [], frozenset(cited))
+    assert {quote.page for quotes in tries for quote in quotes} == pages
