@@ -76,9 +76,11 @@ def _as_timeline(rows: list[Row]) -> tuple[Row, ...]:
         day, label, event = entry
         entries.append((day, Row(label=label, cells=((replace(first, text=capitalised(event)), *rest),))))
     # An entry with only a year, or only a month, keeps its place after the one that the model put before it.
-    for place in range(1, len(entries)):
-        (earlier, _), (day, row) = entries[place - 1 : place + 1]
+    # Away from the rest of its period, as when a second look adds it, it goes after them.
+    for place, (day, row) in enumerate(entries):
         known = sum(map(bool, day))
-        if day[:known] == earlier[:known]:
-            entries[place] = earlier, row
+        if place and day[:known] == entries[place - 1][0][:known]:
+            entries[place] = entries[place - 1][0], row
+        elif not any(day[:known] == later[:known] for later, _ in entries[place + 1 : place + 2]):
+            entries[place] = max(other for other, _ in entries if other[:known] == day[:known]), row
     return (*(row for _, row in sorted(entries, key=lambda entry: entry[0])), *undated)

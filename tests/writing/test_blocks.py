@@ -6,6 +6,9 @@ from researcher import BlockWritten
 from researcher.apps.terminal.printer import Printer
 from researcher.apps.visit import transcript
 from researcher.export.json_export import to_dict
+from researcher.records import Sentence
+from researcher.writing.blocks import block_of
+from researcher.writing.drafts import read_drafts
 from tests.support.world import ANSWER, saved
 
 BOATS = "Compare the ferries Heron and Osprey on fare and crew, as a table."
@@ -72,6 +75,20 @@ def test_a_timeline_is_put_in_order_and_an_event_outlives_its_guessed_year(world
     assert "- **Undated**: A glacier carved the Orvane basin." in saved(report) and "1901" not in saved(report)
     assert report.dropped == 1 and report.left_out[0].reason.endswith("published without its date")
     assert "- **1956**: The hydropower dam at Orvane opened." in saved(report)
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (["March 2015", "2016", "2015"], ["March 2015", "2015", "2016"]),
+        (["2015", "March 2015", "2016"], ["2015", "March 2015", "2016"]),
+        (["March 2015", "2015", "June 2015"], ["March 2015", "2015", "June 2015"]),
+    ],
+)
+def test_an_entry_with_only_a_year_keeps_its_place_in_that_year_or_else_ends_it(written, shown):
+    drafts = read_drafts("\n".join(f"- {date}: The ferry sailed." for date in written))
+    block = block_of([(draft, Sentence(text=draft.text, citations=())) for draft in drafts])
+    assert [row.label for row in block.rows] == shown
 
 
 @pytest.mark.parametrize("event", ["Dragons dug the Orvane basin.", ANSWER], ids=["false", "has an amount"])
