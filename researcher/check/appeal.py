@@ -12,6 +12,7 @@ from researcher import prompts
 from researcher.check.quotes import MOST_QUOTES, Quote, quotes_in
 from researcher.models.model import Model
 from researcher.text.passages import Passage
+from scraper.text import one_line
 
 _REPLY_TOKENS = 90
 _KNOWN_PAGE = Passage(
@@ -49,29 +50,50 @@ class _Ruling(BaseModel):
     model_config = ConfigDict(json_schema_extra={"required": ["quotes", "lacking", "supported"]})
 
 
+class _Trimmed(BaseModel):
+    sentence: str
+
+
 class Referee:
     def __init__(self) -> None:
         self.is_fit: bool | None = None  # Until it has been tried.
 
     def support_for(self, case: Case, model: Model, cancel: threading.Event) -> list[Quote] | None:
+        return _asked(case, model, cancel) if self._proves_fit(model, cancel) else None
+
+    def trimmed(self, case: Case, fault: str, model: Model, cancel: threading.Event) -> str:
+        """The claim without the words that its quotes do not support, or "". It has yet to be checked."""
+        prompt = prompts.render("trim", quotes=_listed(case.quotes), before=case.before, fault=fault, claim=case.claim)
+        reply = _REPLY_TOKENS + model.count_tokens(case.claim)
+        if model.room(prompt, reply) < 0 or not self._proves_fit(model, cancel):
+            return ""
+        trimmed = model.structured(prompt, _Trimmed, max_tokens=reply, cancel=cancel)
+        return one_line(trimmed.sentence) if trimmed else ""
+
+    def _proves_fit(self, model: Model, cancel: threading.Event) -> bool:
         if self.is_fit is None:
             known = quotes_in([_KNOWN_PAGE])
             self.is_fit = all(
                 bool(_asked(Case(claim, known), model, cancel)) == is_true for claim, is_true in _KNOWN_CASES.items()
             )
-        return _asked(case, model, cancel) if self.is_fit else None
+        return self.is_fit
 
 
-def _asked(case: Case, model: Model, cancel: threading.Event) -> list[Quote] | None:
-    numbered, lines = dict(enumerate(case.quotes, 1)), []
+def _listed(quotes: Sequence[Quote]) -> str:
+    numbered, lines = dict(enumerate(quotes, 1)), []
     for _, own in groupby(numbered, lambda number: numbered[number].page):
         for place, number in enumerate(own):
             quote = numbered[number]
             heading = " ".join(filter(None, [quote.passage.title[:120], quote.passage.site, quote.passage.published]))
             lines += [f"\nPage: {heading}"] * (place == 0 and bool(heading))
             lines.append(f"{number}. {quote.text}")
+    return "\n".join(lines)
+
+
+def _asked(case: Case, model: Model, cancel: threading.Event) -> list[Quote] | None:
+    numbered = dict(enumerate(case.quotes, 1))
     prompt = prompts.render(
-        "appeal", quotes="\n".join(lines), before=case.before, reading=case.is_reading, claim=case.claim
+        "appeal", quotes=_listed(case.quotes), before=case.before, reading=case.is_reading, claim=case.claim
     )
     if model.room(prompt, _REPLY_TOKENS) < 0:
         return None

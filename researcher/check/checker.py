@@ -69,11 +69,7 @@ class Checker:
 
     def appeal(self, claim: Claim, first: Verdict, findings: Sequence[Finding], ask: Hearing) -> Verdict:
         """The referee may vouch for a meaning. Figures, and whose document they are in, stay for code to decide."""
-        before, language = " ".join(claim.before[-1:]), language_in(claim, self._question)
-        statement = Statement(claim.text, language, before, headings=claim.headings, question=self._question)
-        is_reading = claim.marked == "assessment" and not claim.headings
-        on_findings = is_reading or claim.restates
-        sources = Grounds(findings, claim.left_open) if on_findings else self._sources
+        statement, sources, is_reading = self._as_heard(claim, findings)
         figures = statement.own_numerals if is_reading else statement.numerals
 
         def hold_the_figures(quotes: list[Quote]) -> bool:
@@ -84,7 +80,7 @@ class Checker:
             return first
         quotes: list[Quote] | None = None
         for offered in _offers(statement, sources, claim.pointed_at):
-            ruling = ask(Case(statement.in_full, offered, before, is_reading))
+            ruling = ask(Case(statement.in_full, offered, statement.earlier, is_reading))
             if ruling is not None:  # Silence at the second hearing leaves the first one's refusal.
                 quotes = ruling
             if quotes != []:
@@ -105,6 +101,11 @@ class Checker:
         _, is_anothers = other_subject(statement, quotes, sources) or ("", False)
         return first if is_anothers else Verdict("finding", tuple(quotes))
 
+    def case_for(self, claim: Claim, findings: Sequence[Finding]) -> Case:
+        """The claim with its closest quotes, as its first hearing has it."""
+        statement, sources, is_reading = self._as_heard(claim, findings)
+        return Case(claim.text, next(_offers(statement, sources, claim.pointed_at)), statement.earlier, is_reading)
+
     def knows(self, heading: str) -> bool:
         """Whether every figure in a heading is in the passages or the question."""
         figures = [token for token in tokenise(heading, language_of(heading)) if token.kind == "figure"]
@@ -112,6 +113,14 @@ class Checker:
 
     def disputes(self, quote: Quote) -> Quote | None:
         return dispute_of(quote, self._sources.quotes)
+
+    def _as_heard(self, claim: Claim, findings: Sequence[Finding]) -> tuple[Statement, Sources, bool]:
+        """The whole claim, what it is heard against, and whether it is the model's own reading."""
+        before, language = " ".join(claim.before[-1:]), language_in(claim, self._question)
+        statement = Statement(claim.text, language, before, headings=claim.headings, question=self._question)
+        is_reading = claim.marked == "assessment" and not claim.headings
+        sources = Grounds(findings, claim.left_open) if is_reading or claim.restates else self._sources
+        return statement, sources, is_reading
 
     def _is_given(self, token: Token) -> bool:
         return self._sources.mentions(token) or any(map(token.agrees, self._asked))

@@ -1,8 +1,11 @@
-"""Cut words from an English sentence, so that it says less and nothing else. Each gives "" if it can't."""
+"""Cut words from a sentence, so that it says less and nothing else. Code cuts only English, or else gives ""."""
 
 import re
 
 from researcher.text.passages import is_open
+from researcher.text.terms import UNSPACED
+from researcher.text.tokens import tokenise
+from researcher.text.vocabulary import HEDGES
 from researcher.writing.tidying import capitalised
 
 _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
@@ -11,6 +14,27 @@ _CLAUSE_WORDS, _EVENT_WORDS = 6, 4
 _ONLY_DATED = re.compile(r"\b(?:was|were) \w+\.$")  # "The firm was founded" says nothing without its date.
 _DATE = r"(?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?, )?)?(?:1\d|20)\d\d"
 _WHEN = re.compile(rf"^(?:In|On|(?:Later|Earlier|Early|Late) in) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[.,'’-][^\W{UNSPACED}]+)*|[^\w\s.,;:!?()—–。，、]")
+_QUOTATION = re.compile(r"[\"“„«「]([^\"“”»」]+?)[.,]?[\"“”»」]")
+_LEAST_KEPT = 1 / 3
+_ONE_FACT_WORDS = 7
+
+
+def has_words_to_spare(sentence: str) -> bool:
+    return len(_WORD.findall(sentence)) > _ONE_FACT_WORDS
+
+
+def is_a_cut(shorter: str, sentence: str, language: str) -> bool:
+    """Whether it is the sentence with some words deleted, none a denial, a doubt or inside a quotation that stays."""
+
+    def limits(text: str) -> int:
+        return sum(token.kind == "negation" or token.text.lower() in HEDGES for token in tokenise(text, language))
+
+    kept, written = _WORD.findall(shorter.lower()), _WORD.findall(sentence.lower())
+    rest = iter(written)
+    is_enough = max(_EVENT_WORDS, _LEAST_KEPT * len(written)) <= len(kept) < len(written)
+    misquotes = any(quoted not in sentence for quoted in _QUOTATION.findall(shorter))
+    return is_enough and not misquotes and all(word in rest for word in kept) and limits(shorter) == limits(sentence)
 
 
 def main_clause(sentence: str) -> str:
@@ -25,6 +49,8 @@ def undated(sentence: str) -> str:
     if not (when := _WHEN.search(sentence)):
         return ""
     head, tail = sentence[: when.start()], sentence[when.end() :]
+    if "," in head and len(head.rpartition(",")[2].split()) < _EVENT_WORDS - 1:  # As in ", the last in 2018".
+        return ""
     governed, rest = head or tail, head + tail
     least = _CLAUSE_WORDS if _ONLY_DATED.search(rest) else _EVENT_WORDS
     return capitalised(rest) if len(rest.split()) >= least and not any(map(str.isdigit, governed)) else ""

@@ -99,6 +99,13 @@ class Drafter:
         with self._turn(), self._progress.waiting("model: reading doubtful sentences again"):
             yield ask
 
+    def trimmed(self, case: Case, fault: str) -> str:
+        """Empty if the model gives nothing, or fails."""
+        with self._turn(), self._progress.waiting("model: trimming a refused sentence"):
+            with suppress(ModelError, Interrupted):
+                return self._referee.trimmed(case, fault, self._model, self._cancel)
+            return ""
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """First come, first served, so that an appeal does not wait for every section to be written."""

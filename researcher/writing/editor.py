@@ -11,10 +11,10 @@ from researcher.records import LeftOut
 from researcher.text.names import names_in
 from researcher.text.passages import Passage, ends_sentence, is_question
 from researcher.text.terms import key_terms, stem, terms, words
-from researcher.writing.blocks import cell_headings, event_of, opens_with_its_date, standing_alone
-from researcher.writing.cuts import main_clause, undated
+from researcher.writing.blocks import cell_headings, opens_with_its_date, standing_alone
 from researcher.writing.drafting import Drafter
 from researcher.writing.drafts import Draft
+from researcher.writing.salvage import Salvage
 from researcher.writing.section import SectionBuilder
 from researcher.writing.tasks import Task
 from researcher.writing.tidying import as_sentence, capitalised, without_marks
@@ -75,7 +75,7 @@ class Editor:
         if self._waiting or self._awaits_findings(claim, verdict) or self._may_appeal(verdict):
             self._waiting.append((draft, claim, verdict))
         else:
-            self._settle(*self._cut_back(draft, claim, verdict))
+            self._settle(*self._cut_back(draft, claim, verdict, appealing=False))
 
     def close(self, *, appealing: bool = True) -> None:
         claims = [claim for _, claim, _ in self._waiting]
@@ -83,7 +83,7 @@ class Editor:
         if appealing and any(map(self._may_appeal, verdicts)):
             verdicts = self._after_appeals(claims, verdicts)
         for (draft, claim, _), verdict in zip(self._waiting, verdicts, strict=True):
-            self._settle(*self._cut_back(draft, claim, verdict))
+            self._settle(*self._cut_back(draft, claim, verdict, appealing=appealing))
         self._waiting = []
         for finding in self._task.sums:
             self._section.add(Draft(finding.text, block=-1), finding.quotes)
@@ -131,22 +131,19 @@ class Editor:
     def _findings(self) -> list[Finding]:
         return [*self._task.rests_on, *self._task.sums, *self._passed]
 
-    def _cut_back(self, draft: Draft, claim: Claim, verdict: Verdict) -> tuple[Draft, Verdict]:
-        """What is left of a refused sentence stands, if by itself it passes beyond doubt."""
-        if verdict.kind != "refused" or claim.marked:
+    def _cut_back(self, draft: Draft, claim: Claim, verdict: Verdict, *, appealing: bool) -> tuple[Draft, Verdict]:
+        if verdict.kind != "refused":
             return draft, verdict
-        cuts = {"its last clause": replace(draft, text=main_clause(draft.text))}
-        if self._task.form == "timeline" and opens_with_its_date(draft):
-            cuts["its date"] = replace(draft, text=event_of(draft), label=labels_for(self._task.language).undated)
-        elif self._task.kind == "theme":  # In an answer, the date may be the point.
-            cuts["its date"] = replace(draft, text=undated(draft.text))
-        for cut, rest in cuts.items():
-            shorter = self._checker.check(replace(claim, text=rest.text), self._findings()) if rest.text else verdict
-            if shorter.kind == "finding" and not shorter.is_narrow:
-                self._composition.dropped += 1
-                self._leave_out(draft, f"{verdict.reason}, so it was published without {cut}")
-                return rest, shorter
-        return draft, verdict
+        salvage = Salvage(self._task, self._checker, draft, claim, self._findings())
+        rest = salvage.by_code()
+        if not rest and appealing and self._may_appeal(verdict):
+            rest = salvage.by_model(verdict, self._drafter)
+            self._composition.upheld += bool(rest)
+        if not rest:
+            return draft, verdict
+        self._composition.dropped += 1
+        self._leave_out(draft, f"{verdict.reason}, so it was published without {rest.without}")
+        return rest.draft, rest.verdict
 
     def _settle(self, draft: Draft, verdict: Verdict) -> None:
         after_a_gap, self._after_a_gap = self._after_a_gap and draft.kind != "table", False
