@@ -20,7 +20,7 @@ _LEAST_MARKS = 3
 # What tells a reader where to find a work. "Smith et al. (2020)" is not here, since prose says that too.
 _LOCATOR = re.compile(
     r"\bdoi(?::|\.org/)|\b(?:PubMed|Google Scholar|Cross[Rr]ef)\]|\bpp\. \d+[-–]\d"
-    r"|\b\d+ ?\(\d+\)[:,] ?e?\d|\b\d{4}; ?\d+: ?e?\d|\bRetrieved (?:\w+ ){1,2}\d|\bAvailable\s(?:from|at):"
+    r"|\b\d{4}; ?\d+ ?(?:\(\d+\))?: ?e?\d|\d\(\d+\), \d+[-–]\d|\bRetrieved (?:\w+ ){1,2}\d|\bAvailable\s(?:from|at):"
 )
 _LEAST_LOCATORS = 2
 _ARTICLE_COST = 0.8  # Of a passage that does not read like a comment, when looking for where the thread starts.

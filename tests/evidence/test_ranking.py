@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from researcher.evidence.clutter import is_reference_list
 from researcher.evidence.ranking import RERANKED, Ranked, Ranker
 from researcher.evidence.selection import relevant, spread, without_strays
 from researcher.models.small import SmallModels
@@ -140,6 +141,13 @@ def test_a_list_of_references_is_evidence_only_when_nothing_else_is(store):
     kept = [item.passage.text for item in relevant(ranker.rank("ferry noise seals"))]
     assert kept[0].startswith("Smith et al.") and not any("Berg" in text for text in kept)
     assert "otters" in relevant(ranker.rank("otters"))[0].passage.text
+
+
+@pytest.mark.parametrize(
+    "text", ["It infringed Articles 5(1), 6(1), 12(1) and 14.", "Mean ages were 54 (11), 56 (12), 57 (9) and 60 (8)."]
+)
+def test_numbers_in_brackets_make_no_list_of_references(text):
+    assert not is_reference_list(Passage(1, 1, text))
 
 
 def test_no_page_takes_more_than_its_share_while_others_wait():
