@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from researcher.models.small.readers import Embedder
 from researcher.text.language import language_of
 from researcher.text.passages import Passage, ends_sentence, is_question
-from researcher.text.tokens import Token, tokenise
+from researcher.text.tokens import CALENDAR_MONTH, Token, tokenise
 from scraper.urls import host_of
 
 TITLE = -1
@@ -21,7 +21,7 @@ _FIGURE_PULL = 2  # The quote with a statement's figure is likelier its source t
 _LEAST_GAIN = 0.05  # Of a statement's weight, for one more quote to be worth the reader's time.
 _HINT, _CITED = 0.1, 0.3
 _NEAREST = 5
-_COPYRIGHT_YEARS = re.compile(r"(©\D{0,40}|\b(?i:copyright(?: \(c\))?) )\d{4}(?: ?[-–] ?\d{4})?\b")
+_COPYRIGHT_NOTICE = re.compile(r"(?!.*\bin \d{4})(?:.*(?:©|\(c\) ?\d{4})|\W*copyright\b.{0,80}$)", re.I)
 _ROLE = re.compile(r"""\((?:the ["“]?|["“](?:the )?)([A-Z][a-z]+)["”]?\)""")  # A contract's (the "Client") is no name.
 
 
@@ -58,8 +58,11 @@ class Quote:
     @cached_property
     def tokens(self) -> list[Token]:
         """A site's copyright year is when the page was read, so it dates nothing that the page reports."""
-        text = self.text if self.passage.is_document else _COPYRIGHT_YEARS.sub(r"\1", self.text)
-        return tokenise(text, self.language)
+        tokens = tokenise(self.text, self.language)
+        is_notice = not self.passage.is_document and _COPYRIGHT_NOTICE.match(self.text)
+        if is_notice and all(token.unit != CALENDAR_MONTH for token in tokens):
+            return [token for token in tokens if not token.is_year]
+        return tokens
 
     @cached_property
     def words(self) -> Words:
@@ -218,11 +221,8 @@ class Sources:
         (best, first), *others = [pair for pair in ranked[:_NEAREST] if pair[1].page in pages] or ranked[:_NEAREST]
         chosen = [first]
         for _, quote in others:
-            if (
-                (not pages or quote.page in pages)
-                and len(chosen) < MOST_QUOTES
-                and (wider := merits([[*chosen, quote]])[0]) > best
-            ):
+            is_cited = not pages or quote.page in pages
+            if is_cited and len(chosen) < MOST_QUOTES and (wider := merits([[*chosen, quote]])[0]) > best:
                 best, chosen = wider, [*chosen, quote]
         return chosen
 
