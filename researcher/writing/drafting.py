@@ -183,7 +183,8 @@ class Drafter:
             with closing(drafts_of(self._model, prompt, reply, drafting.task.language, self._cancel)) as drafts:
                 for draft in drafts:
                     drafting.steps.put(draft)
-                    drafting.written.append(draft.text)
+                    if draft.kind != "subheading":
+                        drafting.written.append(draft.text)
         except ReplyCut as cut:
             if drafting.written:
                 raise
