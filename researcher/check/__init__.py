@@ -6,6 +6,7 @@ from researcher.check.dates import is_day
 from researcher.check.figures import date_in, stated_values
 from researcher.check.quotes import Quote, quotes_in
 from researcher.check.strength import Strength, how_checked
+from researcher.check.ties import limits_in
 from researcher.check.unknowns import subject_of_unknown
 from researcher.check.verdicts import Claim, Finding, Verdict
 
@@ -22,6 +23,7 @@ __all__ = [
     "date_in",
     "how_checked",
     "is_day",
+    "limits_in",
     "quotes_in",
     "stated_values",
     "subject_of_unknown",

@@ -21,6 +21,7 @@ _REACH = 3
 _CLEARLY = 0.5
 _ASIDE_WORDS = 6
 _PROOF = {stem("evidence"), stem("proof"), stem("true")}
+_DENYING = {"deny", "denies", "denied", "denying"}
 _SEPARATORS = {",", ";", *vocabulary.LIST_WORDS}
 
 
@@ -144,6 +145,12 @@ def changed_force(tokens: Tokens, main: Quote) -> str | None:
         if len(bounds) == 1 and {qualifier(tokens, figure), *bounds} == {"above", "below"}:
             return f"it is on the wrong side of {figure.text}"
     return None
+
+
+def limits_in(tokens: Tokens) -> tuple[set[str], ...]:
+    """What a text negates, what it hedges, and its words that call something untrue."""
+    denials = {token.text.lower() for token in tokens} & (vocabulary.DENIALS | _DENYING)
+    return _following(tokens, _is_negation), _following(tokens, _is_hedge), denials
 
 
 def drops_hedge(tokens: Tokens, main: Quote) -> bool:

@@ -7,7 +7,6 @@ from itertools import groupby
 
 from researcher.check import date_in
 from researcher.records import Block, Row, Sentence
-from researcher.text.terms import words
 from researcher.writing.drafts import Draft
 from researcher.writing.tidying import capitalised
 
@@ -26,6 +25,8 @@ def block_of(kept: Sequence[Kept]) -> Block:
         rows.append(Row(label=own[0][0].label, cells=cells))
     if first.kind in ("list", "numbered") and (entries := _as_timeline(rows)):
         return Block(kind="timeline", rows=entries)
+    if first.kind != "table":  # Among items with no dates, none is singled out as undated.
+        rows = [replace(row, label="") for row in rows]
     # A column in which nothing passed goes, and so does its heading, which no check has vouched for.
     filled = sorted({draft.cell for draft, _ in kept})
     headings = (*first.columns[:1], *(first.columns[place + 1] for place in filled if first.columns))
@@ -54,9 +55,9 @@ def opens_with_its_date(draft: Draft) -> bool:
 
 
 def event_of(draft: Draft) -> str:
-    """What a timeline's entry says happened, or "" if it has a figure, which may hold only for its date."""
-    entry = _entry(draft.text) if opens_with_its_date(draft) else None
-    return capitalised(entry[2]) if entry and not any(word[0].isdigit() for word in words(entry[2])) else ""
+    """What a timeline's entry says happened, without its date."""
+    entry = _entry(draft.text)
+    return capitalised(entry[2]) if entry else ""
 
 
 def _entry(text: str) -> tuple[tuple[int, int, int], str, str] | None:

@@ -2,10 +2,11 @@
 
 import re
 
+from researcher.check import limits_in
 from researcher.text.passages import is_open
 from researcher.text.terms import UNSPACED
 from researcher.text.tokens import tokenise
-from researcher.text.vocabulary import HEDGES
+from researcher.text.vocabulary import NEGATIONS
 from researcher.writing.tidying import capitalised
 
 _TAIL = re.compile(r", (such as|which|[a-z]{3,}ing) (?:(?!, ).)+$")
@@ -15,26 +16,26 @@ _ONLY_DATED = re.compile(r"\b(?:was|were) \w+\.$")  # "The firm was founded" say
 _DATE = r"(?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?, )?)?(?:1\d|20)\d\d"
 _WHEN = re.compile(rf"^(?:In|On|(?:Later|Earlier|Early|Late) in) {_DATE}, | (?:in|on) {_DATE}(?=[,.])")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[.,'’-][^\W{UNSPACED}]+)*|[^\w\s.,;:!?()—–。，、]")
-_QUOTATION = re.compile(r"[\"“„«「]([^\"“”»」]+?)[.,]?[\"“”»」]")
+_QUOTATION = re.compile(r"[\"“„«»「‘]([^\"“”«»」]+?)[.,]?(?:[\"“”«»」]|’(?!\w))")
 _LEAST_KEPT = 1 / 3
 _ONE_FACT_WORDS = 7
 
 
-def has_words_to_spare(sentence: str) -> bool:
-    return len(_WORD.findall(sentence)) > _ONE_FACT_WORDS
+def may_be_trimmed(sentence: str, language: str) -> bool:
+    """It has words to spare, in a language whose negations code can see."""
+    return language in NEGATIONS and len(_WORD.findall(sentence)) > _ONE_FACT_WORDS
 
 
 def is_a_cut(shorter: str, sentence: str, language: str) -> bool:
-    """Whether it is the sentence with some words deleted, none a denial, a doubt or inside a quotation that stays."""
-
-    def limits(text: str) -> int:
-        return sum(token.kind == "negation" or token.text.lower() in HEDGES for token in tokenise(text, language))
-
+    """Whether it is the sentence with some words deleted, and its denials, doubts and quotations as they were."""
     kept, written = _WORD.findall(shorter.lower()), _WORD.findall(sentence.lower())
     rest = iter(written)
-    is_enough = max(_EVENT_WORDS, _LEAST_KEPT * len(written)) <= len(kept) < len(written)
-    misquotes = any(quoted not in sentence for quoted in _QUOTATION.findall(shorter))
-    return is_enough and not misquotes and all(word in rest for word in kept) and limits(shorter) == limits(sentence)
+    return (
+        max(_EVENT_WORDS, _LEAST_KEPT * len(written)) <= len(kept) < len(written)
+        and all(word in rest for word in kept)
+        and set(_QUOTATION.findall(shorter)) <= set(_QUOTATION.findall(sentence))
+        and limits_in(tokenise(shorter, language)) == limits_in(tokenise(sentence, language))
+    )
 
 
 def main_clause(sentence: str) -> str:

@@ -17,15 +17,11 @@ from researcher.writing.drafts import Draft
 from researcher.writing.salvage import Salvage
 from researcher.writing.section import SectionBuilder
 from researcher.writing.tasks import Task
-from researcher.writing.tidying import as_sentence, capitalised, without_marks
+from researcher.writing.tidying import as_sentence, capitalised, points_back, without_marks
 
 _EMPTY_CELL = re.compile(r"\W*(not (found|stated|specified|given|mentioned|available|reported)|unknown|n/a)\W*", re.I)
 _NOT_FOUND = re.compile(r"\W*not found\W*", re.I)
 _REFERENCE = re.compile(r"\([^()\s]+\)\.?")  # Such as "(3)" or a DOI, after the sentence that it belongs to.
-_POINTS_BACK = re.compile(
-    r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those|Both|Later that|The latter"
-    r"|\w+ (\w+ed (it|him|them)|replied|responded|countered))\b"
-)
 _CONNECTIVE = re.compile(
     r"(?:However|Also|Additionally|Furthermore|Moreover|Specifically|Therefore|As a result"
     r"|In (?:addition|contrast|particular)), "
@@ -139,7 +135,7 @@ class Editor:
         if not rest and appealing and self._may_appeal(verdict):
             rest = salvage.by_model(verdict, self._drafter)
             self._composition.upheld += bool(rest)
-        if not rest:
+        if not rest or self._repeats(rest.draft.text, rest.verdict):
             return draft, verdict
         self._composition.dropped += 1
         self._leave_out(draft, f"{verdict.reason}, so it was published without {rest.without}")
@@ -166,7 +162,7 @@ class Editor:
                 self._admit(replace(draft, text=as_sentence(clause)))
         elif verdict.kind != "filler":
             draft = replace(draft, text=_unlinked(draft.text)) if after_a_gap else draft
-            if (after_a_gap and _POINTS_BACK.match(draft.text)) or (draft.block, draft.row) == self._lost_entry:
+            if (after_a_gap and points_back(draft.text)) or (draft.block, draft.row) == self._lost_entry:
                 self._leave_out(draft, "it leans on a sentence that was left out")
                 self._after_a_gap = True
             elif draft.kind != "table" and self._repeats(draft.text, verdict):

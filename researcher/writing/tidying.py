@@ -8,6 +8,10 @@ from researcher.text.passages import Span, ends_sentence, is_open, sentence_span
 from scraper.text import one_line
 
 Tag = Literal["assessment", "unknown"]
+_POINTS_BACK = re.compile(
+    r"(He|She|It|Its|They|Their|His|Her|This|That|These|Those|Both|Later that|The latter"
+    r"|\w+ (\w+ed (it|him|them)|replied|responded|countered))\b"
+)
 LITERAL_BRACKET = "\ue000"  # Stands for the "[" of a code span, where a[0] is no label.
 _TAGS: dict[str, Tag] = {"reading": "assessment", "unknown": "unknown"}
 _NUMBERS = r"(?:(?:sources? ?|s|\^)?\d{1,2}(?!\d)(?:\s*(?:[,;–-]|and)\s*)?)+"
@@ -57,6 +61,11 @@ def sentences_in(line: str, language: str) -> list[Written]:
 def without_marks(text: str) -> str:
     """A page's own [2] would pass for a citation."""
     return _MARKS.sub("", text)
+
+
+def points_back(sentence: str) -> bool:
+    """Whether an English sentence opens in a way that needs the one before it."""
+    return bool(_POINTS_BACK.match(sentence))
 
 
 def capitalised(text: str) -> str:

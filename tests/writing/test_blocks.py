@@ -91,7 +91,9 @@ def test_an_entry_with_only_a_year_keeps_its_place_in_that_year_or_else_ends_it(
     assert [row.label for row in block.rows] == shown
 
 
-@pytest.mark.parametrize("event", ["Dragons dug the Orvane basin.", ANSWER], ids=["false", "has an amount"])
+@pytest.mark.parametrize(
+    "event", ["Dragons dug the Orvane basin.", ANSWER, "Its water is unusually clear."], ids=["false", "amount", "its"]
+)
 def test_the_rest_of_an_entry_goes_with_its_refused_opening(world, event):
     world.replies["write"] = (
         f"- 1901: {event} The survey ship Kestrel measured Lake Orvane.\n- 1956: The hydropower dam at Orvane opened."
@@ -100,6 +102,14 @@ def test_the_rest_of_an_entry_goes_with_its_refused_opening(world, event):
     [block] = report.sections[0].blocks
     assert (block.kind, [row.label for row in block.rows]) == ("timeline", ["1956"])
     assert report.left_out[1].reason == "it leans on a sentence that was left out"
+
+
+def test_an_event_told_again_under_a_false_year_leaves_the_timeline_whole(world):
+    opened = "The hydropower dam at Orvane opened."
+    world.replies["write"] = f"- 1956: {opened}\n- 1961: {opened} Its turbines generate 240 megawatts."
+    report = world.report("Give me a timeline of the dam at Orvane.")
+    [block] = report.sections[0].blocks
+    assert (block.kind, [row.label for row in block.rows]) == ("timeline", ["1956"])
 
 
 def test_a_subheading_appears_only_above_something_that_passed(world):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from researcher.writing.cuts import is_a_cut, undated
+from researcher.writing.cuts import is_a_cut, may_be_trimmed, undated
 from tests.support.world import ANSWER, World, answer_of
 from tests.writing.test_appeals import referee
 
@@ -52,6 +52,11 @@ def test_a_model_that_hears_no_appeals_trims_nothing(tmp_path, model, appeal):
         ("In 2018, the firm lost both appeals.", "The firm lost both appeals.", True),
         ('He called it "a very bad law" in 2018.', 'He called it "a very bad law."', True),
         ('He called it "a very bad law" in 2018.', 'He called it "a bad law".', False),
+        ('He called it "a good law gone bad" in 2018.', 'He called it "a good law".', False),
+        ("He called it ‘a very bad law’ in 2018.", "He called it ‘a bad law’.", False),
+        ("The firm lost both appeals in May 2018.", "The firm lost both appeals.", True),
+        ("The firm denied that it bribed the mayor.", "The firm bribed the mayor.", False),
+        ("The firm did not lose, but it did win costs.", "The firm did not win costs.", False),
         ("The firm did not lose both appeals.", "The firm did lose both appeals.", False),
         ("The filter may halve the mill's emissions.", "The filter halve the mill's emissions.", False),
         ("The firm was fined $1.6 million in May.", "The firm was fined $6 million.", False),
@@ -68,6 +73,10 @@ def test_a_cut_only_deletes(sentence, shorter, is_cut):
 def test_a_cut_in_chinese_is_by_characters():
     assert is_a_cut("该公司输掉了两次上诉。", "该公司于2018年输掉了两次上诉。", "zh")
     assert not is_a_cut("该公司赢得了两次上诉。", "该公司于2018年输掉了两次上诉。", "zh")
+
+
+def test_nothing_is_trimmed_in_a_language_whose_negations_are_unknown():
+    assert not may_be_trimmed("その会社は2018年に二度の控訴で敗訴しなかった。", "ja")
 
 
 def test_code_cuts_no_date_that_its_phrase_needs():
