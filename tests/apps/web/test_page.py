@@ -223,5 +223,6 @@ def test_a_quick_chat_can_be_stopped_and_asked_again(world, serve, page):
     world.replies.update(step={"tool": "reply", "input": ""}, chat="Hello there.")
     press(page, "Ask again")
     expect(page.locator(".turn:not(.pending) .writing")).to_be_visible()
+    expect(page.locator(".turn.pending")).to_have_count(0)  # It can outlast the answer by a moment.
     expect(page.locator(".asked")).to_have_text(MARKUP)
     expect(page.locator("#title h1")).to_have_text(MARKUP)
