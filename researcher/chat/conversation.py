@@ -5,7 +5,6 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import accumulate, takewhile
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -71,10 +70,14 @@ def transcript(turns: Sequence[Report], model: Model) -> str:
 
 def _opening(section: Section, room: int, model: Model) -> str:
     """Whole sentences from its start, where its main point is. Two halves of different ones would read as a claim."""
-    texts = accumulate((f" {sentence.text}" for sentence in section.sentences), initial=f"{section.heading}:")
-    first, *longer = list(texts)[1:] or [section.heading]
-    fitting = takewhile(lambda text: model.count_tokens(text) <= room, longer)
-    return max(fitting, key=len, default="") or shortened(first, room, model.count_tokens)
+    if not section.sentences:
+        return shortened(section.heading, room, model.count_tokens)
+    said = f"{section.heading}: {section.sentences[0].text}"
+    for sentence in section.sentences[1:]:
+        if model.count_tokens(longer := f"{said} {sentence.text}") > room:
+            break
+        said = longer
+    return shortened(said, room, model.count_tokens)
 
 
 def read_request(typed: Question, turns: Sequence[Report], model: Model, cancel: threading.Event) -> Request:

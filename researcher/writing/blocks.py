@@ -11,6 +11,7 @@ from researcher.writing.drafts import Draft
 from researcher.writing.tidying import capitalised
 
 Kept = tuple[Draft, Sentence]
+Day = tuple[int, int, int]  # Year, month and day, with 0 for a part that is not given.
 _DATED = re.compile(r"(.{4,40}?)(?::|：| [–—-]|—) ?(?!\d\d\b)(\S.*)")
 _MOST_DATE_WORDS = 6
 
@@ -60,7 +61,7 @@ def event_of(draft: Draft) -> str:
     return capitalised(entry[2]) if entry else ""
 
 
-def _entry(text: str) -> tuple[tuple[int, int, int], str, str] | None:
+def _entry(text: str) -> tuple[Day, str, str] | None:
     """Its day, its date as written, and what happened."""
     dated = _DATED.fullmatch(text)
     day = date_in(dated[1]) if dated and len(dated[1].split()) <= _MOST_DATE_WORDS else None
@@ -76,12 +77,23 @@ def _as_timeline(rows: list[Row]) -> tuple[Row, ...]:
             return ()
         day, label, event = entry
         entries.append((day, Row(label=label, cells=((replace(first, text=capitalised(event)), *rest),))))
-    # An entry with only a year, or only a month, keeps its place after the one that the model put before it.
-    # Away from the rest of its period, as when a second look adds it, it goes after them.
-    for place, (day, row) in enumerate(entries):
-        known = sum(map(bool, day))
-        if place and day[:known] == entries[place - 1][0][:known]:
-            entries[place] = entries[place - 1][0], row
-        elif not any(day[:known] == later[:known] for later, _ in entries[place + 1 : place + 2]):
-            entries[place] = max(other for other, _ in entries if other[:known] == day[:known]), row
-    return (*(row for _, row in sorted(entries, key=lambda entry: entry[0])), *undated)
+    return (*_in_order(entries), *undated)
+
+
+def _in_order(entries: list[tuple[Day, Row]]) -> list[Row]:
+    """An entry with only a year, or only a month, keeps the place that the model gave it within that period.
+
+    Away from the rest of its period, as when a second look adds it, it goes after them.
+    """
+    days = [day for day, _ in entries]
+    for place, day in enumerate(days):
+        if place and _is_within(days[place - 1], day):
+            days[place] = days[place - 1]
+        elif place + 1 == len(days) or not _is_within(days[place + 1], day):
+            days[place] = max(other for other in days if _is_within(other, day))
+    return [entries[place][1] for place in sorted(range(len(days)), key=days.__getitem__)]
+
+
+def _is_within(day: Day, period: Day) -> bool:
+    known = sum(map(bool, period))
+    return day[:known] == period[:known]
